@@ -1,0 +1,1 @@
+"""Sightings in, calls out. Nothing here touches a camera, a database or a clock."""

@@ -1,0 +1,161 @@
+"""The cards of one deal: what lies where, and what follows from that by counting."""
+
+from __future__ import annotations
+
+from collections import Counter
+from dataclasses import dataclass, field
+
+from referee.cards import Card
+from referee.events import Call, Kind, Origin, Pile, Sighting
+from referee.rules import Rules
+
+NEARLY = 2  # cards; a count this close to out, with doubt to cover the rest, is believed
+
+
+@dataclass(eq=False)
+class Landing:
+    """A card that came to rest, with what was known at that moment."""
+
+    cause: int
+    sighting: Sighting
+    card: Card
+    origin: Origin
+    on: Landing | None
+    fits: bool
+    doubtful: bool
+    pause: float  # seconds since the table's last landing or take-back
+    prompted: bool
+    unseen: float  # seconds for which the pile was hidden just before
+    kind: Kind | None = None  # None while the call waits
+    call: Call | None = None
+    settles_at: float = 0.0
+    excuse: str | None = None  # why a misfit here cannot be proved a foul
+    hidden: int = 0  # cards that may lie unseen beneath it
+    may_be_flip: bool = False
+    taken_back: bool = False
+
+    @property
+    def time(self) -> float:
+        return self.sighting.time
+
+    @property
+    def pile(self) -> Pile:
+        return self.sighting.pile
+
+    @property
+    def player(self) -> int | None:
+        return self.sighting.player
+
+    @property
+    def is_played(self) -> bool:
+        return self.kind is not Kind.FLIP and not self.taken_back
+
+
+@dataclass(frozen=True)
+class Count:
+    """The least and the most cards that a player can have played."""
+
+    least: int
+    most: int
+
+
+@dataclass
+class Deal:
+    """``targets`` are the cards each must play; ``stocks``, those to flip, starters included."""
+
+    rules: Rules
+    targets: tuple[int, int]
+    stocks: tuple[int, int]
+    known: bool = True  # False if the deal began before the picture did
+    unwatched: int = 0  # cards that may have been played while the picture was lost
+    landings: list[Landing] = field(default_factory=list)
+    stacks: dict[Pile, list[Landing]] = field(default_factory=lambda: {pile: [] for pile in Pile})
+    _refilled_at: int = 0
+
+    @property
+    def pile_count(self) -> int:
+        return 2 if min(self.stocks) or self._refilled_at else 1
+
+    @property
+    def tops(self) -> list[Landing]:
+        return [stack[-1] for stack in self.stacks.values() if stack]
+
+    def top(self, pile: Pile) -> Landing | None:
+        return self.stacks[pile][-1] if self.stacks[pile] else None
+
+    def count(self, player: int) -> Count:
+        tops = self.tops
+        played = [landing for landing in self.landings if landing.is_played]
+        least = sum(
+            landing.player == player
+            and not landing.may_be_flip
+            and (
+                landing.kind in (Kind.PLAY, Kind.UNSURE)
+                or (landing.kind is not None and landing not in tops)
+            )
+            for landing in played
+        )
+        most = sum(landing.hidden + (landing.player in (player, None)) for landing in played)
+        most = most + self.unwatched if self.known else max(most, self.targets[player - 1])
+        return Count(least, most)
+
+    def may_be_out(self, player: int | None) -> bool:
+        return player is not None and self.count(player).most >= self.targets[player - 1]
+
+    def nearly_out(self, player: int | None) -> bool:
+        """Whether the player may be out, on a count with little doubt in it."""
+        if player is None or not self.may_be_out(player):
+            return False
+        return self.count(player).least >= self.targets[player - 1] - NEARLY
+
+    def last_played(self) -> Landing | None:
+        return next((landing for landing in reversed(self.landings) if landing.is_played), None)
+
+    def stocks_left(self) -> tuple[int, int]:
+        """Flips come in pairs until the smaller stock is gone, then from the other alone."""
+        flips = sum(
+            landing.kind is Kind.FLIP and not landing.taken_back
+            for landing in self.landings[self._refilled_at :]
+        )
+        used = max((flips + 1) // 2, flips - min(self.stocks))
+        return max(self.stocks[0] - used, 0), max(self.stocks[1] - used, 0)
+
+    @property
+    def flips_left(self) -> int:
+        return max(self.stocks_left())
+
+    @property
+    def one_sided(self) -> bool:
+        return min(self.stocks_left()) == 0 < self.flips_left
+
+    def pile_size(self, pile: Pile) -> int:
+        return sum(1 + landing.hidden for landing in self.stacks[pile])
+
+    def refill(self, keep_tops: bool) -> None:
+        """Turn the centre piles into new side piles, and forget what was buried."""
+        left, right = (max(self.pile_size(pile) - keep_tops, 0) for pile in Pile)
+        self.stocks, self._refilled_at = (left, right), len(self.landings)
+        self.stacks = {pile: stack[-1:] if keep_tops else [] for pile, stack in self.stacks.items()}
+
+    def _free_ranks(self, but: Landing | None = None) -> set[int]:
+        """The ranks of which some card may still be in a hand."""
+        lying = [landing for stack in self.stacks.values() for landing in stack]
+        seen = Counter(
+            landing.card.rank for landing in lying if not landing.doubtful or landing is but
+        )
+        return {rank for rank in range(14) if seen[rank] < self.rules.copies(rank)}
+
+    def is_blocked(self) -> bool:
+        """Whether every card that could fit is buried."""
+        tops, free = self.tops, self._free_ranks()
+        fit = (self.rules.ranks_fit(rank, top.card.rank) for top in tops for rank in free)
+        return not any(top.doubtful for top in tops) and not any(fit)
+
+    def bridge(self, landing: Landing, top: Card) -> int | None:
+        """The fewest unburied cards that would lead from ``top`` to this one, if any can."""
+        free, reached = self._free_ranks(but=landing), {top.rank}
+        for hidden in range(1, 14):
+            reached = {rank for rank in free if any(self.rules.ranks_fit(rank, r) for r in reached)}
+            if any(self.rules.ranks_fit(landing.card.rank, rank) for rank in reached):
+                return hidden
+        return None

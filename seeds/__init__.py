@@ -1,0 +1,1 @@
+"""Starter data that ships: rule presets, sample games and the demo video."""
