@@ -1,0 +1,1 @@
+"""The weights that ship, and the code that makes and measures them."""

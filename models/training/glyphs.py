@@ -1,0 +1,72 @@
+"""Suit signs and index letters drawn from random proportions, beyond those of any sheet or font."""
+
+from __future__ import annotations
+
+import cv2
+import numpy as np
+
+from models.training.chance import Chance
+from vision.quads import Image
+
+_INK = (255,)
+
+
+def _polygon(mask: Image, points: list[tuple[float, float]]) -> None:
+    """Fill a shape that is the same on both sides of the middle, given its right half."""
+    whole = [(50 + x, y) for x, y in points] + [(50 - x, y) for x, y in reversed(points)]
+    cv2.fillPoly(mask, [np.array(whole).round().astype(np.int32)], _INK)
+
+
+def drawn_pip(chance: Chance, suit: int) -> Image:
+    """Clubs run from three loose balls to a tight trefoil that is nearly a spade."""
+    mask = np.zeros((100, 100), np.uint8)
+    if suit == 1:
+        waist = chance.uniform(19, 25)
+        _polygon(mask, [(0, 0), (waist, 28), (48, 50), (waist, 72), (0, 99)])
+    elif suit == 0:
+        radius, low = chance.randint(21, 27), chance.randint(52, 63)
+        for centre in ((50, radius), (radius, low), (99 - radius, low)):
+            cv2.circle(mask, centre, radius, _INK, -1)
+        cv2.circle(mask, (50, low - 8), chance.randint(8, 16), _INK, -1)
+    else:
+        radius, tip = chance.randint(23, 27), 99 if suit == 2 else chance.randint(76, 86)
+        for x in (radius, 99 - radius):
+            cv2.circle(mask, (x, radius), radius, _INK, -1)
+        _polygon(
+            mask, [(0, radius), (46, radius + 12), (chance.uniform(17, 27), tip * 0.73), (0, tip)]
+        )
+        if suit == 3:
+            mask[: tip + 1] = mask[tip::-1].copy()
+    if suit in (0, 3):
+        _polygon(mask, [(2, 50), (chance.uniform(2, 7), 84), (chance.uniform(9, 24), 99)])
+    return mask
+
+
+def drawn_letter(chance: Chance, letter: str) -> Image:
+    """J, Q or K in even strokes with slab serifs, the way that most makers cut them."""
+    mask = np.zeros((76, 60), np.uint8)
+    weight, serif = chance.randint(4, 10), chance.choice([0, 5, 8, 11])
+
+    def stroke(*points: tuple[float, float]) -> None:
+        cv2.polylines(mask, [np.array(points).round().astype(np.int32)], False, _INK, weight)
+
+    if letter == "Q":
+        turn, squareness = np.linspace(0, 2 * np.pi, 40), chance.uniform(0.35, 1)
+        x, y = (np.sign(wave) * np.abs(wave) ** squareness for wave in (np.cos(turn), np.sin(turn)))
+        stroke(*zip(27 + 17 * x, 35 + 27 * y, strict=True))
+        start = (chance.choice([4, 10, 24, 32]), chance.uniform(42, 60))
+        end = (chance.uniform(44, 55), chance.uniform(54, 70))
+        stroke(start, (chance.uniform(22, 36), start[1] + chance.uniform(-5, 3)), (42, end[1]), end)
+    elif letter == "J":
+        stroke(
+            (40, 8), (40, 52), (35, 61), (26, 64), (17, 61), (12, 52), (12, chance.uniform(40, 52))
+        )
+        stroke((40 - serif * chance.uniform(1, 2), 8), (40 + serif, 8))
+    else:
+        stroke((16, 8), (16, 64))
+        stroke((44, 8), (16, chance.uniform(36, 48)))
+        stroke((chance.uniform(22, 30), 31), (45, 64))
+        for x, y in ((16, 8), (16, 64), (44, 8), (45, 64)):
+            stroke((x - serif * 0.7, y), (x + serif * 0.7, y))
+    left, top, width, height = cv2.boundingRect(mask)
+    return mask[top : top + height, left : left + width]

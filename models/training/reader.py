@@ -1,0 +1,157 @@
+"""The reader: names a straightened card, says how far to trust the cut, and corrects it."""
+
+from __future__ import annotations
+
+import cv2
+import numpy as np
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from models.training.art import JOKER_FACE
+from models.training.chance import Chance
+from models.training.drawing import card_corners
+from models.training.fitting import Network, half_precision, stacked, standardise
+from models.training.optics import recolour
+from models.training.scenes import SCENE_SIDE, LaidCard, Scene
+from vision.quads import (
+    READER_CORNERS,
+    READER_SIZE,
+    Image,
+    Quad,
+    Vector,
+    corner_gap,
+    length_of,
+    project,
+    straighten,
+)
+from vision.reader_outputs import (
+    CORNER_GAIN,
+    CORNERS,
+    FLAGS,
+    GRIP,
+    GRIP_GAIN,
+    HANDLED,
+    MIRRORED,
+    OUTPUTS,
+    PLACES,
+    RANK,
+    SIDEWAYS,
+    SUIT,
+    WHOLE,
+)
+
+MIRRORED_SHARE = 0.25  # enough to read a mirrored card, and to notice that it is mirrored
+_MISCUT = 0.17  # card lengths; a cut whose corners are this far off is not that card
+
+
+def _jittered(chance: Chance, quad: Quad, spread: float) -> Quad:
+    centre, reach = quad.mean(axis=0), length_of(quad) * spread
+    moved = (quad - centre) @ (np.eye(2) + chance.arrays.normal(0, spread * 1.5, (2, 2))) + centre
+    return np.asarray(moved + chance.offset(reach) + chance.arrays.normal(0, reach / 2, (4, 2)))
+
+
+def _miscut(chance: Chance, scene: Scene) -> Quad | None:
+    """A cut that is no top card: a buried card, the gap between two cards, or the table."""
+    buried = [card for card in scene.cards if 0.14 < card.buried < 0.95]
+    if buried and chance.happens(0.55):
+        quad = _jittered(chance, chance.choice(buried).quad, 0.015)
+    elif scene.cards and chance.happens(0.5):
+        quad = _jittered(chance, scene.cards[0].quad, 0.16)
+    else:
+        centre = SCENE_SIDE / 2 + chance.offset(45)
+        quad = card_corners(centre, chance.uniform(0, 6.3), 0.7, chance.uniform(60, 170))
+    tops = [card.quad for card in scene.cards if card.buried < 0.14]
+    return None if any(corner_gap(quad, top) < _MISCUT * length_of(top) for top in tops) else quad
+
+
+def _choose(chance: Chance, scene: Scene) -> LaidCard | None:
+    tops = [card for card in scene.cards if card.is_top]
+    weights = [(1 - card.outside) ** 4 * (0.3 if card.face > JOKER_FACE else 1) for card in tops]
+    return chance.choices(tops, weights)[0] if tops else None
+
+
+def reader_sample(chance: Chance, scene: Scene) -> tuple[Image, Vector] | None:
+    """A crop and the outputs wanted for it, with NaN for those that do not apply."""
+    wanted = np.full(OUTPUTS, np.nan, np.float32)
+    card = _choose(chance, scene)
+    mirrored = chance.happens(MIRRORED_SHARE)
+    miscut = _miscut(chance, scene) if card is None or chance.happens(0.11) else None
+    if miscut is not None:
+        wanted[WHOLE] = 0
+        return recolour(chance, straighten(scene.picture, miscut)[0]), wanted
+    if card is None:
+        return None
+    sideways = chance.happens(0.04)
+    true = np.roll(card.quad, chance.choice([0, 2]) + sideways, axis=0)
+    true = true[[1, 0, 3, 2]] if mirrored else true
+    cut = _jittered(chance, true, chance.choice([0.006, 0.012, 0.02, 0.04]))
+    crop, back = straighten(scene.picture, cut)
+    corners = project(np.linalg.inv(back), true)
+    wanted[CORNERS] = ((corners - READER_CORNERS) / READER_SIZE * CORNER_GAIN).ravel()
+    wanted[WHOLE], wanted[HANDLED] = 1, card.handled
+    wanted[SIDEWAYS] = sideways
+    if card.handled > 0.03:
+        wanted[GRIP] = (
+            project(np.linalg.inv(back), card.grip[None])[0] / READER_SIZE - 0.5
+        ) * GRIP_GAIN
+    if not sideways:
+        rank = card.face % 13 if card.face < JOKER_FACE else card.face - JOKER_FACE + 13
+        wanted[RANK] = np.arange(RANK.stop - RANK.start) == rank
+        if card.face < JOKER_FACE:
+            wanted[SUIT], wanted[MIRRORED] = np.arange(4) == card.face // 13, mirrored
+    if chance.happens(0.15):
+        crop = cv2.GaussianBlur(crop, (0, 0), chance.uniform(0.4, 1))
+    return recolour(chance, crop), wanted
+
+
+def _convolution(before: int, after: int, stride: int = 1, kernel: int = 3) -> nn.Sequential:
+    convolution = nn.Conv2d(before, after, kernel, stride, kernel // 2, bias=False)
+    return nn.Sequential(convolution, nn.BatchNorm2d(after), nn.ReLU(inplace=True))
+
+
+class Reader(Network):
+    """Outputs one row a crop, laid out as in :mod:`vision.reader_outputs`."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.body = nn.Sequential(
+            _convolution(3, 16, 2),
+            _convolution(16, 32, 2),
+            _convolution(32, 48),
+            _convolution(48, 80, 2),
+            _convolution(80, 80),
+            _convolution(80, 128, 2),
+            _convolution(128, 128),
+        )
+        # The layout of pips and edges depends on position; an index may be in any corner.
+        self.layout = _convolution(128, 24, kernel=1)
+        self.anywhere = _convolution(128, 192, kernel=1)
+        self.head = nn.Sequential(
+            nn.Linear(24 * 48 + 192, 224, bias=False), nn.BatchNorm1d(224), nn.ReLU()
+        )
+        self.out = nn.Linear(224, OUTPUTS)
+
+    def forward(self, crops: Tensor) -> Tensor:
+        features = self.body(standardise(crops))
+        pooled = functional.max_pool2d(self.anywhere(features), (8, 6))
+        parts = [self.layout(features).flatten(1), pooled.flatten(1)]
+        outputs: Tensor = self.out(self.head(torch.cat(parts, dim=1)))
+        return outputs
+
+    def loss(self, chance: Chance, scenes: list[Scene]) -> Tensor:
+        samples = [sample for scene in scenes if (sample := reader_sample(chance, scene))]
+        # A fixed batch size lets the CPU kernels be compiled once.
+        samples = (samples * len(scenes))[: len(scenes)]
+        crops, wanted = (stacked(part, self) for part in zip(*samples, strict=True))
+        with half_precision(crops.device):
+            guess = self(crops).float()
+        known, wanted = ~wanted.isnan(), wanted.nan_to_num()
+        total = guess.new_zeros(())
+        for part, weight in ((RANK, 1.0), (SUIT, 0.7)):
+            smoothed = (wanted[:, part] * 0.998 + 0.002 / (part.stop - part.start)) * known[:, part]
+            total = total - weight * (smoothed * guess[:, part].log_softmax(dim=1)).sum()
+        flags = functional.binary_cross_entropy_with_logits(guess, wanted, reduction="none")
+        total = total + 0.6 * (flags * known)[:, FLAGS].sum()
+        total = total + 0.25 * ((guess - wanted).abs() * known)[:, PLACES].sum()
+        return total / len(samples)

@@ -1,0 +1,6 @@
+"""The trained models that ship. docs/models.md is their model card."""
+
+from pathlib import Path
+
+DETECTOR = Path(__file__).with_name("detector.onnx")
+READER = Path(__file__).with_name("reader.onnx")
