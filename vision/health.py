@@ -1,0 +1,115 @@
+"""Whether the picture can be trusted at all (R1), and what would make it better."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+import cv2
+import numpy as np
+
+from vision.frames import Frame
+from vision.quads import Image, overlap, straighten
+from vision.readings import Reading
+
+_TOO_DARK = 34  # the brightest spots' luma, on a scale on which black is 16
+_FROZEN = 1.2  # seconds of identical frames; a working sensor is never free of noise
+_DIM = 75  # a card's paper is at least this bright in usable light
+_SMALL = 80  # px along a card; below this the index is a few pixels
+_SLOW = 12  # frames a second; fewer, and a quick card can come and go between two
+_BLURRED = 0.3  # the steepest step across a card's print, as a share of its contrast
+_WASHED_OUT = 0.3  # contrast of ink with paper, as a share of the paper's brightness
+
+
+class Loss(StrEnum):
+    DARK = "dark"
+    FROZEN = "frozen"
+    NO_FRAMES = "no_frames"
+
+
+@dataclass(frozen=True)
+class Advice:
+    code: str
+    text: str
+
+
+ADVICE = {
+    advice.code: advice
+    for advice in (
+        Advice(
+            Loss.DARK,
+            "The picture is too dark to see. Turn on a light; nothing is judged until then.",
+        ),
+        Advice(
+            Loss.FROZEN,
+            "The picture is frozen. Unplug the camera and plug it in again, or reopen the phone's page.",
+        ),
+        Advice(
+            Loss.NO_FRAMES,
+            "The picture is lost. Check the cable or the phone; play carries on when it returns.",
+        ),
+        Advice(
+            "no_piles",
+            "The piles are not found yet. Lay the row of cards across the middle of the picture.",
+        ),
+        Advice("dim", "The table is too dark to be sure of every card. Add a lamp."),
+        Advice(
+            "blurred",
+            "The cards are blurred. Wipe the lens, or move the camera back until it focuses.",
+        ),
+        Advice("glare", "Glare is washing out a card. Move the lamp or the camera to one side."),
+        Advice(
+            "small",
+            "The cards are too small. Move the camera closer, until the row fills the picture.",
+        ),
+        Advice("slow", "Too few frames are arriving. Add light, or close other programs."),
+        Advice("close", "The piles are too close. Push them a finger's width apart."),
+    )
+}
+
+
+class LossWatch:
+    """Tells a dark or frozen picture from a live one."""
+
+    def __init__(self, may_freeze: bool) -> None:
+        self._may_freeze = may_freeze
+        self._last: Image | None = None
+        self._changed_at = 0.0
+
+    def check(self, frame: Frame) -> Loss | None:
+        sample = frame.luma[4::16, 4::16]
+        if np.count_nonzero(sample > _TOO_DARK) < sample.size / 200:
+            return Loss.DARK
+        if self._may_freeze:
+            if (
+                self._last is None
+                or self._last.shape != frame.luma.shape
+                or cv2.norm(self._last, frame.luma, cv2.NORM_INF)
+            ):
+                self._changed_at = frame.time
+            self._last = frame.luma
+            if frame.time - self._changed_at > _FROZEN:
+                return Loss.FROZEN
+        return None
+
+
+def advise(frame: Frame, cards: list[Reading], frame_rate: float) -> list[Advice]:
+    """What is wrong with the view of the piles' top cards, most important first."""
+    codes = ["slow"] if frame_rate < _SLOW else []
+    if len(cards) == 2 and overlap(cards[0].quad, cards[1].quad) > 0.01:
+        codes.append("close")
+    for card in cards:
+        if card.length < _SMALL:
+            codes.append("small")
+        if card.handled > 0.05:
+            continue
+        inside = straighten(frame.luma, card.quad)[0][14:-14, 11:-11].astype(np.float32)
+        ink, paper = np.percentile(inside, [0.3, 95])
+        step = np.percentile(np.abs(inside[:, 2:] - inside[:, :-2]), 99.8) / max(paper - ink, 1)
+        if paper < _DIM:
+            codes.append("dim")
+        elif not card.face_down and step < _BLURRED and card.length >= _SMALL:
+            codes.append("blurred")
+        elif not card.face_down and paper > 215 and paper - ink < _WASHED_OUT * paper:
+            codes.append("glare")
+    return [advice for code, advice in ADVICE.items() if code in codes]

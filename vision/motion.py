@@ -1,0 +1,101 @@
+"""Cheap frame differencing around one pile: when to run the models, and where the arms are."""
+
+from __future__ import annotations
+
+from collections import deque
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from vision.frames import Frame
+from vision.quads import Image, Vector
+
+CELLS = 12  # cells of the patch to one card length
+_HALF_WIDTH, _HALF_HEIGHT = 20, 18  # cells from the pile's centre to the patch's edges
+_CORE = (slice(_HALF_HEIGHT - 6, _HALF_HEIGHT + 6), slice(_HALF_WIDTH - 5, _HALF_WIDTH + 5))
+_LANE = slice(_HALF_WIDTH - 10, _HALF_WIDTH + 10)
+_LANES = {1: (slice(-8, -2), _LANE), 2: (slice(2, 8), _LANE)}  # where each player's arm comes in
+_SIDE_PILE = (slice(_HALF_HEIGHT - 5, _HALF_HEIGHT + 5), slice(0, 9))
+_CHANGE = 0.07  # share of a card's brightness by which a cell must differ, to beat noise
+_MEMORY = 1.5  # seconds of motion kept for working out where a card came from
+_SETTLED = 0.4  # seconds of stillness after which the patch is taken as the bare table
+
+
+@dataclass(frozen=True)
+class Stir:
+    """The share of each zone that changed since the frame before."""
+
+    time: float
+    lanes: dict[int, float]
+    side_pile: float
+
+
+class Patch:
+    """A coarse grey picture of a pile, turned so that its side pile is left and player 1 below."""
+
+    def __init__(self, centre: Vector, length: float, axes: Vector) -> None:
+        """``axes`` has two rows: inward from the side pile, and toward player 1."""
+        self.centre, self.length, self._axes = centre, length, axes / length
+        linear = axes.T * (length / CELLS / 3)
+        corner = centre - linear @ [3 * _HALF_WIDTH, 3 * _HALF_HEIGHT]
+        self._sampling = np.c_[linear, corner]
+        self._now: Image | None = None
+        self._looked: Image | None = None
+        self._settled: Image | None = None
+        self._threshold = 10.0
+        self.stirs: deque[Stir] = deque()
+        self.moved_at = 0.0  # when the pile itself last changed
+        self._anything_moved_at = 0.0
+
+    def place_of(self, point: Vector) -> Vector:
+        """A point of the frame, as card lengths inward and toward player 1."""
+        return np.asarray(self._axes @ (point - self.centre))
+
+    def is_calm(self, time: float) -> bool:
+        return time - self._anything_moved_at > _SETTLED
+
+    def update(self, frame: Frame) -> None:
+        size = (2 * _HALF_WIDTH, 2 * _HALF_HEIGHT)
+        flags = cv2.INTER_NEAREST | cv2.WARP_INVERSE_MAP
+        fine = cv2.warpAffine(frame.luma, self._sampling, (3 * size[0], 3 * size[1]), flags=flags)
+        before, self._now = self._now, cv2.resize(fine, size, interpolation=cv2.INTER_AREA)
+        if before is None:
+            self.moved_at = self._anything_moved_at = frame.time
+            return
+        changed = self._changed(before)
+        if cv2.countNonZero(changed) > 3:
+            self._anything_moved_at = frame.time
+            lanes = {player: _share(changed[zone]) for player, zone in _LANES.items()}
+            self.stirs.append(Stir(frame.time, lanes, _share(changed[_SIDE_PILE])))
+            if _share(changed[_CORE]) > 0.02:
+                self.moved_at = frame.time
+        while self.stirs and self.stirs[0].time < frame.time - _MEMORY:
+            self.stirs.popleft()
+
+    def note_look(self, time: float, clear: bool) -> None:
+        """The models have run on this frame. ``clear`` says that they saw no hand on the pile."""
+        self._looked = self._now
+        if clear and self._now is not None:
+            self._threshold = max(5.0, _CHANGE * float(self._now[_CORE].max()))
+            if self._settled is None or self.is_calm(time):
+                self._settled = self._now
+
+    def change_since_look(self) -> float:
+        return 1.0 if self._looked is None else _share(self._changed(self._looked)[_CORE])
+
+    def arm(self, player: int) -> float:
+        """The share of a player's lane that differs from the bare table. Skin colour plays no part."""
+        return (
+            0.0 if self._settled is None else _share(self._changed(self._settled)[_LANES[player]])
+        )
+
+    def _changed(self, other: Image) -> Image:
+        assert self._now is not None
+        return cv2.threshold(cv2.absdiff(self._now, other), self._threshold, 1, cv2.THRESH_BINARY)[
+            1
+        ]
+
+
+def _share(changed: Image) -> float:
+    return float(cv2.countNonZero(changed) / changed.size)

@@ -1,0 +1,140 @@
+"""The two ONNX models, behind checked types."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import cv2
+import numpy as np
+import onnxruntime
+
+from vision import reader_outputs as out
+from vision.quads import (
+    DETECTOR_STRIDE,
+    READER_CORNERS,
+    READER_SIZE,
+    Image,
+    Quad,
+    Vector,
+    centre_of,
+    corner_gap,
+    decode_shape,
+    length_of,
+    project,
+    straighten,
+)
+from vision.readings import BACK, Belief, Outline, Reading
+
+LEAST_SCORE = 0.2  # the reader weeds out false outlines, so the detector may be generous
+_BLOCK = 32  # px; the detector's input is a multiple of this
+_SAME_CARD = 0.3  # card lengths between two anchors' centres that still mean one card
+_RECUT = 0.035  # card lengths; a cut that is this far off is made again before it is believed
+_MOST_OUTLINES = 24
+
+
+@dataclass(frozen=True)
+class Weights:
+    detector: Path
+    reader: Path
+
+
+def open_model(path: Path) -> onnxruntime.InferenceSession:
+    """One thread that never spins: the models are too small to gain from more."""
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = options.inter_op_num_threads = 1
+    options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+    options.log_severity_level = 3
+    return onnxruntime.InferenceSession(
+        path.read_bytes(), options, providers=["CPUExecutionProvider"]
+    )
+
+
+def _sigmoid(logits: Vector) -> Vector:
+    return np.asarray(0.5 + 0.5 * np.tanh(logits / 2))
+
+
+def _log_softmax(logits: Vector) -> Vector:
+    shifted = logits - logits.max()
+    return np.asarray(shifted - np.log(np.exp(shifted).sum()))
+
+
+class Networks:
+    def __init__(self, weights: Weights) -> None:
+        cv2.setNumThreads(1)
+        self._detector, self._reader = open_model(weights.detector), open_model(weights.reader)
+
+    def detect(self, picture: Image, zoom: float = 1.0) -> list[Outline]:
+        """Top cards, best first, with their corners multiplied by ``zoom``.
+
+        Cards should be 30 to 85 px long in ``picture``.
+        """
+        height, width = picture.shape[:2]
+        if height % _BLOCK or width % _BLOCK:
+            borders = (0, -height % _BLOCK, 0, -width % _BLOCK)
+            picture = cv2.copyMakeBorder(
+                picture, *borders, cv2.BORDER_CONSTANT, value=cv2.mean(picture)
+            )
+        grid = self._detector.run(None, {"pictures": picture[None]})[0][0]
+        rows, columns = np.nonzero(grid[:2].max(axis=0) > np.log(LEAST_SCORE / (1 - LEAST_SCORE)))
+        cells = grid[:, rows, columns].T
+        classes, shapes = _sigmoid(cells[:, :2]), cells[:, 2:]
+        shapes[:, 0] += columns + 0.5
+        shapes[:, 1] += rows + 0.5
+        scores, outlines = classes.max(axis=1), list[Outline]()
+        while scores.any() and len(outlines) < _MOST_OUTLINES:
+            best = int(scores.argmax())
+            # The size term is a card's length over 1.66.
+            apart = np.hypot(*(shapes[:, :2] - shapes[best, :2]).T) / (
+                1.66 * max(abs(shapes[best, 2]), 0.1)
+            )
+            votes = np.where(apart < _SAME_CARD / 3, scores**2, 0)
+            quad = decode_shape(votes @ shapes / votes.sum())
+            if cv2.isContourConvex(quad) and length_of(quad) > 0.5:
+                quad = (quad * DETECTOR_STRIDE + 0.5) * zoom - 0.5
+                outlines.append(Outline(quad, float(scores[best]), bool(classes[best].argmax())))
+            scores = np.where(apart < _SAME_CARD, 0, scores)
+        return outlines
+
+    def read(
+        self, picture: Image, outline: Outline, mirror: bool = False, cuts: int = 2
+    ) -> Reading:
+        """Name the card in an outline, cutting it out again up to ``cuts`` times if it is off.
+
+        With ``mirror``, the card is flipped over before it is read.
+        """
+        order = [1, 0, 3, 2] if mirror else [0, 1, 2, 3]
+        quad = outline.quad[order]
+        for _ in range(cuts):
+            row, corrected, grip = self._run_reader(picture, quad)
+            sideways, moved = row[out.SIDEWAYS] > 0, corner_gap(quad, corrected) / outline.length
+            if cv2.isContourConvex(corrected):
+                quad = np.roll(corrected, 1, axis=0) if sideways else corrected
+            if not sideways and moved < _RECUT:
+                break
+        ranks, suits = _log_softmax(row[out.RANK]), _log_softmax(row[out.SUIT])
+        logs = np.concatenate([(suits[:, None] + ranks[:13]).ravel(), ranks[13:]])
+        whole, handled = _sigmoid(row[[out.WHOLE, out.HANDLED]]).tolist()
+        whole *= 0.2 if sideways else 1
+        weight = max(whole * (1 - handled) ** 2, 0.01)
+        belief = Belief(logs * weight, weight)
+        mirrored = float(row[out.MIRRORED]) * (-1 if mirror else 1)
+        return Reading(
+            quad[order],
+            outline.score,
+            belief.best == BACK,
+            belief,
+            whole,
+            handled,
+            grip / outline.length,
+            mirrored,
+        )
+
+    def _run_reader(self, picture: Image, quad: Quad) -> tuple[Vector, Quad, Vector]:
+        """The raw outputs, the corrected corners, and px from the card's centre to the hand."""
+        crop, back = straighten(picture, quad)
+        row = self._reader.run(None, {"pictures": crop[None]})[0][0]
+        corners = READER_CORNERS + row[out.CORNERS].reshape(4, 2) / out.CORNER_GAIN * READER_SIZE
+        grip = (row[out.GRIP] / out.GRIP_GAIN + 0.5) * READER_SIZE
+        points = project(back, np.vstack([corners, grip]))
+        return row, points[:4], points[4] - centre_of(points[:4])

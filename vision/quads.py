@@ -1,0 +1,96 @@
+"""A card's outline as four corners, and the geometry shared by training and inference.
+
+Corners run clockwise on screen, and the edge from the first to the second is a short one.
+"""
+
+from __future__ import annotations
+
+from typing import Any, TypeAlias
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+Image: TypeAlias = NDArray[Any]
+Quad: TypeAlias = NDArray[Any]
+Vector: TypeAlias = NDArray[Any]
+
+DETECTOR_SIDE = 128  # px; the square that the detector sees around one pile
+DETECTOR_STRIDE = 16  # px between the detector's anchors
+READER_WIDTH, READER_HEIGHT = 96, 128  # px; keeps a small index about nine pixels tall
+READER_MARGIN = 0.07  # of the crop; shows the card's edges, and so whether it lies on top
+SHAPE_TERMS = 12
+
+_LOW, _HIGH = READER_MARGIN, 1 - READER_MARGIN
+READER_SIZE = np.array([READER_WIDTH, READER_HEIGHT], np.float32)
+READER_CORNERS = (
+    np.array([[_LOW, _LOW], [_HIGH, _LOW], [_HIGH, _HIGH], [_LOW, _HIGH]], np.float32) * READER_SIZE
+)
+_TURNS = 1j ** np.arange(4)
+
+
+def encode_shape(quad: Quad) -> Vector:
+    """Describe a quad by twelve numbers that do not depend on which corner comes first.
+
+    A card looks the same after a half turn, so a network cannot learn ordered corners without
+    a jump at some angle. These are the outline's Fourier terms, each multiplied by the power of
+    the first term's phase that cancels a shift of corners. The last pair marks the long axis.
+    """
+    corners = quad[:, 0] + 1j * quad[:, 1]
+    centre, size, taper, stretch = np.fft.fft(corners) / 4
+    phase = size / abs(size)
+    terms = [centre, abs(size) + 0j, phase**4, stretch * phase, taper * phase**2, phase**2]
+    return np.array(terms, np.complex64).view(np.float32)
+
+
+def decode_shape(terms: Vector) -> Quad:
+    """The inverse of :func:`encode_shape`, up to a half turn."""
+    centre, size, fourth, stretch, taper, axis = terms[0::2] + 1j * terms[1::2]
+    phase = np.exp(0.25j * np.angle(fourth))
+    if (phase**2 * np.conj(axis)).real < 0:
+        phase *= 1j
+    turns = phase * _TURNS
+    corners = centre + size.real * turns + taper / turns**2 + stretch / turns
+    return np.stack([corners.real, corners.imag], axis=1).astype(np.float32)
+
+
+def centre_of(quad: Quad) -> Vector:
+    return np.asarray(quad.sum(axis=0) / 4)
+
+
+def length_of(quad: Quad) -> float:
+    """The long side of an upright poker card with the same area, in the quad's units."""
+    return float(np.sqrt(cv2.contourArea(quad.astype(np.float32)) / 0.7))
+
+
+def corner_gap(one: Quad, other: Quad) -> float:
+    """Mean distance between matching corners, whichever corner each quad starts from."""
+    gaps = one[None] - other[[[0, 1, 2, 3], [1, 2, 3, 0], [2, 3, 0, 1], [3, 0, 1, 2]]]
+    return float(np.hypot(gaps[..., 0], gaps[..., 1]).sum(axis=1).min() / 4)
+
+
+def overlap(one: Quad, other: Quad) -> float:
+    """The share of the smaller quad that the two have in common."""
+    first, second = (cv2.convexHull(quad.astype(np.float32)) for quad in (one, other))
+    shared, _ = cv2.intersectConvexConvex(first, second)
+    return float(shared / max(min(cv2.contourArea(first), cv2.contourArea(second)), 1e-6))
+
+
+def project(matrix: Vector, points: Vector) -> Vector:
+    """Map rows of (x, y) through a 3 by 3 homography."""
+    return cv2.perspectiveTransform(np.asarray(points, np.float32)[None], matrix)[0]
+
+
+def straighten(image: Image, quad: Quad) -> tuple[Image, Vector]:
+    """Cut a card out for the reader. Also returns the homography from the crop to the image."""
+    back = cv2.getPerspectiveTransform(READER_CORNERS, quad.astype(np.float32))
+    # Bilinear sampling skips pixels when it shrinks by much, which loses thin strokes.
+    zoom = 2 if length_of(quad) > 1.5 * READER_HEIGHT else 1
+    shift = (1 / zoom - 1) / 2
+    sampling = back @ np.array([[1 / zoom, 0, shift], [0, 1 / zoom, shift], [0, 0, 1]])
+    size = (READER_WIDTH * zoom, READER_HEIGHT * zoom)
+    flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+    crop = cv2.warpPerspective(image, sampling, size, flags=flags, borderMode=cv2.BORDER_REPLICATE)
+    if zoom > 1:
+        crop = cv2.resize(crop, (READER_WIDTH, READER_HEIGHT), interpolation=cv2.INTER_AREA)
+    return crop, back

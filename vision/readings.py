@@ -1,0 +1,83 @@
+"""What the models say of a card, and how that adds up over frames."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from referee.cards import DECK, JOKER, Card
+from vision.quads import Quad, Vector, centre_of, length_of
+
+FACES = (*DECK, JOKER, None)  # the order of a belief's entries; None is a back
+JOKER_FACE, BACK = len(DECK), len(DECK) + 1
+_MOST_LOOKS = 1.5  # frames of one card share their errors, so many count as only this many
+
+
+@dataclass(frozen=True, eq=False)
+class Outline:
+    """A card that the detector takes to lie on top."""
+
+    quad: Quad
+    score: float
+    face_down: bool
+
+    @cached_property
+    def centre(self) -> Vector:
+        return centre_of(self.quad)
+
+    @cached_property
+    def length(self) -> float:
+        return length_of(self.quad)
+
+
+@dataclass(frozen=True, eq=False)
+class Belief:
+    """Weighted log-probabilities of each of ``FACES``."""
+
+    total: Vector
+    weight: float
+
+    def __add__(self, other: Belief) -> Belief:
+        return Belief(self.total + other.total, self.weight + other.weight)
+
+    def scaled(self, share: float) -> Belief:
+        return Belief(self.total * share, self.weight * share)
+
+    @cached_property
+    def chances(self) -> Vector:
+        logs = self.total * (max(min(self.weight, _MOST_LOOKS), 1) / self.weight)
+        raw = np.exp(logs - logs.max())
+        return np.asarray(raw / raw.sum())
+
+    @cached_property
+    def best(self) -> int:
+        return int(self.chances.argmax())
+
+    @property
+    def card(self) -> Card | None:
+        return FACES[self.best]
+
+    def rank_chance(self, face: int) -> float:
+        """The chance that the card has the rank of ``face``, which is all that rulings rest on."""
+        return float(
+            self.chances[face % 13 : len(DECK) : 13].sum()
+            if face < len(DECK)
+            else self.chances[face]
+        )
+
+    def agreement(self, other: Belief) -> float:
+        """The chance that both are of the same card."""
+        return float(self.chances @ other.chances)
+
+
+@dataclass(frozen=True, eq=False)
+class Reading(Outline):
+    """An outline as the reader corrected it, with what it shows."""
+
+    belief: Belief
+    whole: float  # the chance that it is one card which no other covers
+    handled: float  # the share of it under a hand
+    grip: Vector  # card lengths from its centre to that share's
+    mirrored: float  # log-odds that its print is mirrored

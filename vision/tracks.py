@@ -1,0 +1,141 @@
+"""One card followed from frame to frame, in flight or at rest."""
+
+from __future__ import annotations
+
+from collections import deque
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from referee.events import Sighting
+from vision.quads import Vector, corner_gap
+from vision.readings import Belief, Outline, Reading
+
+# Distances are in card lengths, durations in seconds.
+SAME_PLACE = 0.045  # outlines of a card at rest agree this well, even under fingers
+_FASTEST = 9.0  # card lengths a second
+_BLURRING = 1.5  # card lengths a second above which a reading counts for less
+_IN_FLIGHT = 0.25  # what it then counts for
+_HELD = 0.04  # share of a card under a hand, from which the hand's side can be told
+_GRIP_LOOKS = 4  # later readings may show the other player's hand
+_ARRIVED, _SINKING = 0.15, 0.03  # a card this near its place is down this much later
+_COASTING = 0.07  # a card is expected to keep its speed this long
+
+
+@dataclass(frozen=True)
+class Step:
+    time: float
+    centre: Vector
+
+
+class Track:
+    """``since`` is when it stopped moving. ``face`` and ``sighting`` are as last reported."""
+
+    def __init__(self, time: float, outline: Outline) -> None:
+        self.path: deque[Step] = deque([Step(time, outline.centre)], maxlen=90)
+        self.latest = self._anchor = outline
+        self.reading = outline if isinstance(outline, Reading) else None
+        self._belief = self.reading.belief.scaled(_IN_FLIGHT) if self.reading else None
+        self.grip = np.zeros(2)  # toward the hand that brought it, summed over its first readings
+        self._gripped = 0
+        self._note_grip(outline)
+        self.since = self.seen_at = time
+        self.released = False  # seen lying there with nobody holding it
+        self.presumed = False  # covered as it arrived, and not seen at rest since
+        self.landed_at = time
+        self.player: int | None = None
+        self.face: int | None = None
+        self.sighting: Sighting | None = None
+
+    @property
+    def belief(self) -> Belief:
+        assert self._belief is not None
+        return self._belief
+
+    @property
+    def is_read(self) -> bool:
+        return self._belief is not None
+
+    @property
+    def rest(self) -> float:
+        return self.seen_at - self.since
+
+    @property
+    def travel(self) -> float:
+        """How far from its present place it has been seen."""
+        return (
+            max(float(np.hypot(*(step.centre - self.latest.centre))) for step in self.path)
+            / self.latest.length
+        )
+
+    def gap(self, outline: Outline) -> float:
+        return corner_gap(self.latest.quad, outline.quad) / self.latest.length
+
+    def add(self, time: float, outline: Outline) -> None:
+        speed = (
+            float(np.hypot(*(outline.centre - self.latest.centre)))
+            / outline.length
+            / max(time - self.seen_at, 1e-3)
+        )
+        if corner_gap(self._anchor.quad, outline.quad) > SAME_PLACE * outline.length:
+            self._anchor, self.since = outline, time
+        if self.since == time or self.rest < 0.2:
+            self.path.append(Step(time, outline.centre))
+        self.latest, self.seen_at = outline, time
+        self._note_grip(outline)
+        if isinstance(outline, Reading):
+            belief = outline.belief.scaled(_IN_FLIGHT) if speed > _BLURRING else outline.belief
+            self.reading, self._belief = outline, self._belief + belief if self._belief else belief
+
+    def _note_grip(self, outline: Outline) -> None:
+        if isinstance(outline, Reading) and outline.handled > _HELD and self._gripped < _GRIP_LOOKS:
+            self.grip, self._gripped = self.grip + outline.grip, self._gripped + 1
+
+    def arrived_at(self) -> float:
+        """When it reached its present place, allowing for outlines that wobble under hands."""
+        time = self.since
+        for step in reversed(self.path):
+            if np.hypot(*(step.centre - self.latest.centre)) > _ARRIVED * self.latest.length:
+                break
+            time = min(time, step.time + _SINKING)
+        return time
+
+    def become(self, other: Track) -> None:
+        """Take over the place and readings of a track that has turned out to be this card."""
+        self.latest = self._anchor = other.latest
+        self.reading, self.since, self.seen_at = other.reading, other.since, other.seen_at
+        self._belief, self.presumed = self.belief + other.belief, False
+
+    def strangeness(self, time: float, outline: Outline) -> float:
+        """Below 1, the outline may be this card a moment later."""
+        elapsed, expected = time - self.seen_at, self.latest.centre
+        if len(self.path) > 1 and self.since == self.seen_at:
+            before = self.path[-2]
+            expected = expected + 0.7 * (expected - before.centre) * min(elapsed, _COASTING) / (
+                self.seen_at - before.time
+            )
+        miss = float(np.hypot(*(outline.centre - expected))) / outline.length
+        allowed = 0.12 + _FASTEST * min(elapsed, _COASTING)
+        if self._belief and isinstance(outline, Reading):
+            agreement = self._belief.agreement(outline.belief)
+            if agreement > 0.2:
+                allowed *= 1.6
+            elif agreement < 0.002:
+                allowed = 0.1 if self._belief.weight < 1 or outline.belief.weight < 0.6 else 0.02
+        return miss / allowed
+
+
+def follow(tracks: Sequence[Track], time: float, outlines: Sequence[Outline]) -> list[Track]:
+    """Extend tracks with the outlines that suit them best; return new tracks for the rest."""
+    pairs = [
+        (track.strangeness(time, outline), track, outline)
+        for track in tracks
+        for outline in outlines
+    ]
+    spare = list(outlines)
+    for strangeness, track, outline in sorted(pairs, key=lambda pair: pair[0]):
+        if strangeness < 1 and track.seen_at < time and outline in spare:
+            track.add(time, outline)
+            spare.remove(outline)
+    return [Track(time, outline) for outline in spare]
