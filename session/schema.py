@@ -1,0 +1,64 @@
+"""The database's format. A release may add a migration to the end, and never changes one."""
+
+APPLICATION_ID = 0x53524546  # "SREF"
+
+_FORMAT_1 = (
+    """CREATE TABLE sessions (
+        id TEXT PRIMARY KEY, started TEXT NOT NULL, kind TEXT NOT NULL, source TEXT NOT NULL,
+        rules TEXT NOT NULL, note TEXT, resumable INTEGER NOT NULL DEFAULT 0)""",
+    """CREATE TABLE entries (
+        session TEXT NOT NULL REFERENCES sessions ON DELETE CASCADE, number INTEGER NOT NULL,
+        body TEXT NOT NULL, PRIMARY KEY (session, number)) WITHOUT ROWID""",
+    """CREATE TABLE videos (
+        session TEXT NOT NULL REFERENCES sessions ON DELETE CASCADE, file TEXT NOT NULL,
+        start REAL NOT NULL, finish REAL, UNIQUE (session, file))""",
+    """CREATE TABLE players (
+        id INTEGER PRIMARY KEY AUTOINCREMENT, name TEXT NOT NULL, folded TEXT NOT NULL UNIQUE,
+        mu REAL, sigma REAL)""",
+    """CREATE TABLE matches (
+        id INTEGER PRIMARY KEY AUTOINCREMENT, form TEXT NOT NULL, target INTEGER NOT NULL)""",
+    """CREATE TABLE games (
+        id INTEGER PRIMARY KEY AUTOINCREMENT,
+        session TEXT NOT NULL REFERENCES sessions ON DELETE CASCADE, number INTEGER NOT NULL,
+        match INTEGER NOT NULL REFERENCES matches, swapped INTEGER NOT NULL,
+        started TEXT NOT NULL, start REAL NOT NULL, finish REAL NOT NULL,
+        result TEXT, winner INTEGER, points INTEGER,
+        starred INTEGER NOT NULL DEFAULT 0, rated INTEGER NOT NULL DEFAULT 0,
+        UNIQUE (session, number))""",
+    "CREATE INDEX games_by_time ON games (started)",
+    "CREATE INDEX games_by_match ON games (match)",
+    "CREATE INDEX games_to_rate ON games (started) WHERE winner IS NOT NULL AND NOT rated",
+    """CREATE TABLE seats (
+        game INTEGER NOT NULL REFERENCES games ON DELETE CASCADE, seat INTEGER NOT NULL,
+        player INTEGER REFERENCES players, opponent INTEGER REFERENCES players,
+        started TEXT NOT NULL, counted INTEGER NOT NULL, won INTEGER NOT NULL, lost INTEGER NOT NULL,
+        plays INTEGER NOT NULL, fouls INTEGER NOT NULL, lost_races INTEGER NOT NULL,
+        cards_a_minute REAL, median_reaction REAL, best_reaction REAL, longest_run INTEGER NOT NULL,
+        PRIMARY KEY (game, seat))""",
+    "CREATE INDEX seats_by_time ON seats (player, counted, started)",
+    "CREATE INDEX seats_by_reaction ON seats (player, counted, best_reaction)",
+    "CREATE INDEX seats_by_run ON seats (player, counted, longest_run)",
+    # Running sums keep a player's page as quick after ten thousand games as after ten.
+    # The opponent is 0 where they are unknown. Seats are replaced, never updated.
+    """CREATE TABLE totals (
+        player INTEGER NOT NULL, opponent INTEGER NOT NULL, games INTEGER NOT NULL,
+        won INTEGER NOT NULL, lost INTEGER NOT NULL, plays INTEGER NOT NULL, fouls INTEGER NOT NULL,
+        PRIMARY KEY (player, opponent)) WITHOUT ROWID""",
+    """CREATE TRIGGER seat_added AFTER INSERT ON seats WHEN new.counted AND new.player IS NOT NULL
+       BEGIN
+        INSERT INTO totals VALUES (new.player, coalesce(new.opponent, 0), 1, new.won, new.lost, new.plays, new.fouls)
+        ON CONFLICT (player, opponent) DO UPDATE SET games = games + 1, won = won + new.won,
+            lost = lost + new.lost, plays = plays + new.plays, fouls = fouls + new.fouls;
+       END""",
+    """CREATE TRIGGER seat_removed AFTER DELETE ON seats WHEN old.counted AND old.player IS NOT NULL
+       BEGIN
+        UPDATE totals SET games = games - 1, won = won - old.won, lost = lost - old.lost,
+            plays = plays - old.plays, fouls = fouls - old.fouls
+        WHERE player = old.player AND opponent = coalesce(old.opponent, 0);
+       END""",
+    "CREATE TABLE settings (key TEXT PRIMARY KEY, value TEXT NOT NULL)",
+)
+
+# MIGRATIONS[n] takes a database from format n to format n + 1.
+MIGRATIONS: tuple[tuple[str, ...], ...] = (_FORMAT_1,)
+FORMAT = len(MIGRATIONS)
