@@ -1,0 +1,1 @@
+"""The command line. It wires the parts together and holds no logic."""

@@ -1,0 +1,62 @@
+"""The ``speedref`` command."""
+
+from __future__ import annotations
+
+import io
+import sys
+from importlib import metadata
+from typing import Annotated
+
+import typer
+
+from referee.errors import InputError
+from speedref import file_commands, history_commands, live_commands, options
+from speedref.printing import say
+
+app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
+for _command in (
+    live_commands.play,
+    live_commands.demo,
+    file_commands.replay,
+    file_commands.judge,
+    file_commands.read,
+    file_commands.rules,
+    history_commands.history,
+    history_commands.export,
+    live_commands.doctor,
+):
+    app.command()(_command)
+app.command("import")(history_commands.import_archive)
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        print(f"speedref {metadata.version('speedref')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _before(
+    rules: options.RulesChoice = None,
+    data_dir: options.DataDir = None,
+    version: Annotated[
+        bool,
+        typer.Option(
+            "--version", callback=_print_version, is_eager=True, help="Print the version."
+        ),
+    ] = False,
+) -> None:
+    """A camera referee for the card game Speed, played with real cards."""
+    options.leading.update(rules=rules, data_dir=str(data_dir) if data_dir else None)
+
+
+def main() -> None:
+    # On Windows a pipe has a legacy code page, which cannot carry every name.
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")
+    try:
+        app(prog_name="speedref")
+    except InputError as error:
+        say(str(error))
+        sys.exit(1)

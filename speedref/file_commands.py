@@ -1,0 +1,185 @@
+"""The commands that referee or read a file: replay, judge, read and rules."""
+
+from __future__ import annotations
+
+import contextlib
+import re
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from referee.errors import InputError
+from session.entries import call_line
+from session.history import names_by_game
+from session.players import clean_names
+from session.presets import load_rules, presets
+from session.review import rejudge as judge_again
+from session.sessions import find_session, read_log
+from session.sightings_csv import judge_file
+from speedref.options import (
+    AsJson,
+    DataDir,
+    RulesChoice,
+    chosen_rules,
+    open_store,
+    shipped_networks,
+)
+from speedref.printing import describe, print_calls, print_json, print_table, say
+
+
+def replay(
+    what: Annotated[
+        str,
+        typer.Argument(metavar="VIDEO|SESSION", help="A video, a session's id, `last`, or `demo`."),
+    ],
+    as_json: AsJson = False,
+    rules: RulesChoice = None,
+    save: Annotated[
+        bool, typer.Option("--save", help="Add the video's games to the history.")
+    ] = False,
+    players: Annotated[
+        tuple[str, str], typer.Option(help="With --save: the two names, player 1 first.")
+    ] = ("", ""),
+    slowed: Annotated[
+        float | None,
+        typer.Option(min=1, max=64, help="How many times slower than life the video plays."),
+    ] = None,
+    rejudge: Annotated[
+        bool, typer.Option("--rejudge", help="Judge a session again, and show what differs.")
+    ] = False,
+    data_dir: DataDir = None,
+) -> None:
+    """Referee a recording as fast as possible, or print a stored session."""
+    path, choice = Path(what).expanduser(), chosen_rules(rules)
+    if not path.is_file() and re.fullmatch(r"last|[\d-]+[0-9a-f]*", what):
+        _replay_session(what, as_json, choice, rejudge, data_dir)
+        return
+    if rejudge:
+        raise InputError(
+            f"--rejudge is for a stored session, and {what} is not one; `speedref history` lists them."
+        )
+    # Imported here so that commands which need no vision start at once.
+    from rich.console import Console
+    from rich.progress import Progress
+
+    from session.live import DEMO, DEMO_VIDEO
+    from session.replaying import Saving, replay_video
+    from vision.videos import Video
+
+    chosen = load_rules(choice or "speed")
+    with contextlib.ExitStack() as stack:
+        video = stack.enter_context(
+            Video(DEMO_VIDEO if what == DEMO and not path.is_file() else path, slowed=slowed)
+        )
+        saving = (
+            Saving(stack.enter_context(open_store(data_dir)), clean_names(players))
+            if save
+            else None
+        )
+        bar = stack.enter_context(
+            Progress(console=Console(stderr=True), transient=True, disable=not sys.stderr.isatty())
+        )
+        task = bar.add_task("Refereeing", total=video.duration)
+        replayed = replay_video(
+            video, shipped_networks(), chosen, lambda time: bar.update(task, completed=time), saving
+        )
+    referee = replayed.referee
+    names = {call.game: clean_names(players) for call in referee.calls.values()}
+    print_calls(referee.calls.values(), referee.withdrawn, chosen, as_json, names)
+    if replayed.note:
+        say(f"{video.name}: {replayed.note}")
+    if replayed.session:
+        say(f"Saved as session {replayed.session}.")
+
+
+def _replay_session(
+    name: str, as_json: bool, choice: str | None, rejudge: bool, data_dir: Path | None
+) -> None:
+    with open_store(data_dir) as store, store.reading() as db:
+        session = find_session(db, name)
+        log, names = read_log(db, session.id), names_by_game(db, session.id)
+    if not rejudge:
+        if choice:
+            raise InputError(
+                "A stored session keeps its own rules; add --rejudge to try others on it."
+            )
+        print_calls(log.calls.values(), log.withdrawn, session.rules, as_json, names)
+        return
+    again = judge_again(log, load_rules(choice) if choice else session.rules)
+    if as_json:
+        kept = (
+            call_line(call, False) | {"change": "added" if call in again.added else None}
+            for call in again.calls
+        )
+        print_json(
+            [*kept, *(call_line(call, True) | {"change": "dropped"} for call in again.dropped)]
+        )
+        return
+    changes = [("-", call) for call in again.dropped] + [("+", call) for call in again.added]
+    for mark, call in sorted(changes, key=lambda change: change[1].time):
+        print(mark, describe(call, names.get(call.game, (None, None))))
+    outcome = (
+        f"{len(again.dropped)} stored calls would go (-) and {len(again.added)} would be made (+)"
+        if changes
+        else "No call differs"
+    )
+    print(f"{outcome}. The stored session is unchanged.")
+
+
+def judge(
+    file: Annotated[
+        Path, typer.Argument(metavar="FILE.csv", help="Columns: time, pile, card, player.")
+    ],
+    as_json: AsJson = False,
+    rules: RulesChoice = None,
+    data_dir: Annotated[Path | None, typer.Option(hidden=True)] = None,
+) -> None:
+    """Referee typed or exported sightings, with no vision."""
+    referee = judge_file(file, load_rules(chosen_rules(rules) or "speed"))
+    print_calls(referee.calls.values(), referee.withdrawn, referee.rules, as_json)
+
+
+def read(
+    images: Annotated[list[str], typer.Argument(metavar="IMAGE...")], as_json: AsJson = False
+) -> None:
+    """Name the top card of the pile in the middle of each picture."""
+    from vision.looking import Eyes
+    from vision.stills import decode_picture, read_middle
+
+    networks, failed = shipped_networks(), False
+    for image in images:
+        try:
+            answer = read_middle(Eyes(networks), decode_picture(Path(image), image))
+        except InputError as error:
+            say(str(error))
+            failed = True
+            continue
+        if as_json:
+            print_json(
+                [
+                    {
+                        "file": image,
+                        "card": answer.card,
+                        "confidence": answer.confidence,
+                        "sure": answer.sure,
+                    }
+                ]
+            )
+        else:
+            sureness = f" ({answer.confidence:.0%}{'' if answer.sure else ', not sure'})"
+            print(f"{image}: {answer.card}{sureness}" if answer.card else f"{image}: no card")
+    raise typer.Exit(1 if failed else 0)
+
+
+def rules(
+    name: Annotated[str | None, typer.Argument(metavar="[PRESET|FILE]")] = None,
+    choice: RulesChoice = None,
+) -> None:
+    """List the presets, or explain one in plain words."""
+    if wanted := name or chosen_rules(choice):
+        chosen = load_rules(wanted)
+        print("\n- ".join([f"{chosen.name}:", *chosen.explanation()]))
+    else:
+        print_table(["Preset", "What it is"], presets().items())

@@ -1,0 +1,65 @@
+"""Calls and results on the terminal. Everything goes through plain text, never markup."""
+
+from __future__ import annotations
+
+import json
+import sys
+from collections.abc import Collection, Iterable, Mapping, Sequence
+
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from referee.events import Call
+from referee.rules import Rules
+from referee.summary import summarise_games
+from session.entries import Json, call_line
+from session.history import seat_name
+from session.players import Names
+from session.review import clock, verdict
+
+
+def say(text: str) -> None:
+    """A message for people, kept off standard output."""
+    print(text, file=sys.stderr, flush=True)
+
+
+def print_json(lines: Iterable[Json]) -> None:
+    for line in lines:
+        print(json.dumps(line))
+
+
+def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    table = Table(*headings, box=None, pad_edge=False)
+    for row in rows:
+        table.add_row(*(Text("" if cell is None else str(cell)) for cell in row))
+    # Into a pipe, no cell is cut short or wrapped.
+    Console(width=None if sys.stdout.isatty() else 1000).print(table)
+
+
+def describe(call: Call, names: Names) -> str:
+    who = seat_name(names, call.player) if call.player else ""
+    return f"{clock(call.time):>7}  {call.kind:<9}  {call.pile or '':<5}  {call.card or ''!s:<5}  {who:<8}  {call.reason}"
+
+
+def print_calls(
+    calls: Collection[Call],
+    withdrawn: Collection[int],
+    rules: Rules,
+    as_json: bool,
+    names: Mapping[int, Names] | None = None,
+) -> None:
+    """Each call once, in the order made; then, for people, each game's verdict."""
+    if as_json:
+        print_json(call_line(call, call.id in withdrawn) for call in calls)
+        return
+    names, unknown = names or {}, (None, None)
+    for call in calls:
+        print(
+            f"{call.id:>4} {describe(call, names.get(call.game, unknown))}{' (withdrawn)' * (call.id in withdrawn)}"
+        )
+    games = summarise_games((call for call in calls if call.id not in withdrawn), rules)
+    for number, game in enumerate(games, 1):
+        print(f"\nGame {number}: " + "\n  ".join(verdict(game, names.get(game.game, unknown))))
+    if not games:
+        print("\nNo card was played, so there is no result.")

@@ -1,0 +1,84 @@
+"""Opening the dashboard to the local network, over HTTPS, for devices that hold the token."""
+
+from __future__ import annotations
+
+import ipaddress
+import secrets
+import threading
+from pathlib import Path
+
+import ifaddr
+from flask import Flask
+
+from referee.errors import InputError
+from web.certificates import ensure_certificate, write_private
+from web.server import Server, free_port
+
+_LOOPBACK = "127.0.0.1"
+
+
+def network_addresses() -> list[str]:
+    """This computer's IPv4 addresses, with the likeliest home network's first and loopback last."""
+    found = {
+        ip.ip for adapter in ifaddr.get_adapters() for ip in adapter.ips if isinstance(ip.ip, str)
+    }
+    usable = [
+        ip
+        for ip in found
+        if not ipaddress.ip_address(ip).is_loopback and not ip.startswith("169.254.")
+    ]
+    return [
+        *sorted(
+            usable, key=lambda ip: (not ip.startswith("192.168."), not ip.startswith("10."), ip)
+        ),
+        _LOOPBACK,
+    ]
+
+
+class Pairing:
+    """The token is kept in the data folder, so that a phone reconnects after a restart."""
+
+    def __init__(self, folder: Path) -> None:
+        self.addresses: list[str] = []
+        self.first_port = 0
+        self._folder, self._token = folder, ""
+        self._server: Server | None = None
+        self._lock = threading.Lock()
+
+    @property
+    def urls(self) -> list[str]:
+        """Where a phone pairs, one for each of this computer's addresses."""
+        port = self._server and self._server.port
+        return (
+            [f"https://{address}:{port}/pair?token={self._token}" for address in self.addresses]
+            if port
+            else []
+        )
+
+    def accepts(self, token: str) -> bool:
+        return bool(self._token) and secrets.compare_digest(
+            token.encode(errors="replace"), self._token.encode()
+        )
+
+    def start(self, app: Flask, forget: bool = False) -> None:
+        """Begin listening, if not already. ``forget`` unpairs every device."""
+        with self._lock:
+            token, certificate = self._folder / "pairing-token", self._folder / "certificate.pem"
+            try:
+                if forget or not token.is_file() or not token.stat().st_size:
+                    write_private(token, secrets.token_urlsafe(16).encode())
+                self._token = token.read_text("ascii", errors="ignore").strip()
+                if self._server is None:
+                    self.addresses = network_addresses()
+                    ensure_certificate(certificate, self.addresses)
+                    self._server = Server(
+                        app, "0.0.0.0", free_port("0.0.0.0", self.first_port), certificate
+                    )
+            except OSError as error:
+                raise InputError(
+                    f"Pairing needs to write to {self._folder} ({error.strerror}); free some space."
+                ) from error
+
+    def stop(self) -> None:
+        if self._server:
+            self._server.stop()
