@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from dataclasses import dataclass, field
 
+from referee import timing
 from referee.cards import Card
 from referee.events import Call, Kind, Origin, Pile, Sighting
 from referee.rules import Rules
@@ -31,7 +32,7 @@ class Landing:
     settles_at: float = 0.0
     excuse: str | None = None  # why a misfit here cannot be proved a foul
     hidden: int = 0  # cards that may lie unseen beneath it
-    may_be_flip: bool = False
+    may_not_count: bool = False  # it may be a flip, a leftover, or a card counted before
     taken_back: bool = False
 
     @property
@@ -88,7 +89,7 @@ class Deal:
         played = [landing for landing in self.landings if landing.is_played]
         least = sum(
             landing.player == player
-            and not landing.may_be_flip
+            and not landing.may_not_count
             and (
                 landing.kind in (Kind.PLAY, Kind.UNSURE)
                 or (landing.kind is not None and landing not in tops)
@@ -107,6 +108,20 @@ class Deal:
         if player is None or not self.may_be_out(player):
             return False
         return self.count(player).least >= self.targets[player - 1] - NEARLY
+
+    def may_have_ended(self, time: float, tosser: int | None, slack: int) -> bool:
+        """Whether someone else may have gone out, a pause ago, with only ``tosser``'s cards since.
+
+        ``slack`` is how many cards the count may have missed without a trace.
+        """
+        for landing in reversed(self.landings):
+            if landing.is_played and landing.player not in (tosser, None):
+                assert landing.player is not None
+                count, target = self.count(landing.player), self.targets[landing.player - 1]
+                close = count.most + slack >= target and (count.least >= target - 2 * NEARLY or not self.known)
+                return close and time - landing.time >= timing.PAUSE
+            time = landing.time
+        return False
 
     def last_played(self) -> Landing | None:
         return next((landing for landing in reversed(self.landings) if landing.is_played), None)
@@ -127,6 +142,10 @@ class Deal:
     @property
     def one_sided(self) -> bool:
         return min(self.stocks_left()) == 0 < self.flips_left
+
+    def is_buried(self, card: Card) -> bool:
+        buried = (landing.card for stack in self.stacks.values() for landing in stack[:-1])
+        return not card.is_joker and card in buried
 
     def pile_size(self, pile: Pile) -> int:
         return sum(1 + landing.hidden for landing in self.stacks[pile])

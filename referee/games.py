@@ -66,21 +66,16 @@ class Game(ABC):
 
     def likely_last_card(self) -> Landing | None:
         """The card that ended the deal, if the counts allow it, passing over tossed leftovers."""
-        played = [card for card in self.deal.landings if card.is_played]
+        played, endings = [card for card in self.deal.landings if card.is_played], []
         for place in range(max(len(played) - _MOST_LEFTOVERS - 1, 0), len(played)):
             last, after = played[place], played[place + 1 :]
-            tossed = not after or (
-                after[0].time - last.time >= timing.PAUSE
-                and all(card.player != last.player for card in after)
-                and 2 * sum(card.fits for card in after) <= len(after)
-            )
-            if (
-                tossed
-                and last.kind in (Kind.PLAY, Kind.UNSURE)
-                and self.deal.may_be_out(last.player)
-            ):
-                return last
-        return None
+            paused = not after or after[0].time - last.time >= timing.PAUSE
+            if paused and all(card.player != last.player for card in after) and last.kind in (Kind.PLAY, Kind.UNSURE) and self.deal.may_be_out(last.player):
+                # A misfit among the later cards shows that they were tossed, not played.
+                if any(not card.fits for card in after):
+                    return last
+                endings.append(last)
+        return endings[-1] if len(endings) == 1 or (endings and not self.known) else None
 
     def close_deal(self) -> None:
         self.umpire.settle()

@@ -2,6 +2,7 @@
 
 PAUSE = 1.5  # R5: this long without a card, and the players may be about to flip
 FLIP_PAIR = 2.5  # R5: the two flips of a pair land within this of each other
+TOGETHER = 1.0  # R5, R11: two fitting cards this close after a pause may both be flips
 RACE = 1.2  # R7: a hand already on its way cannot stop sooner
 TYPED_FRAME = 1 / 30  # R7: the margin that is too close, for sightings that name no frame rate
 HIDDEN_CARD = 0.15  # R8: the least time that a hand needs to lay one card

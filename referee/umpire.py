@@ -120,6 +120,8 @@ class Umpire:
             arrival.unseen,
         )
         landing.excuse = self._excuse(arrival, top)
+        leftover = deal.may_have_ended(sighting.time, sighting.player, slack=0)
+        landing.may_not_count = leftover or deal.is_buried(arrival.card)
         landing.settles_at = self._wait(landing)
         earlier = deal.landings[:]
         deal.landings.append(landing)
@@ -134,44 +136,40 @@ class Umpire:
         elif self._rule_flip(landing, earlier):
             return
         elif fits:
-            landing.may_be_flip = landing.prompted and origin is Origin.UNKNOWN and deal.one_sided
+            self._doubt_if_flips(landing, earlier[-1])
             self._call(landing, Kind.PLAY, self._words(landing))
+
+    def _doubt_if_flips(self, landing: Landing, before: Landing) -> None:
+        """Flips that all happen to fit are called as plays, but no win may rest on them."""
+        labelled = landing.sighting.frame is None and any(card.origin is Origin.SIDE for card in self.deal.landings)
+        if landing.origin is not Origin.UNKNOWN or labelled:
+            return
+        if self.deal.one_sided and landing.pause >= timing.PAUSE and self._can_flip(landing.player):
+            landing.may_not_count = True
+        opener = before.origin is Origin.UNKNOWN and before.is_played and before.pause >= timing.PAUSE
+        together = before.prompted or landing.time - before.time <= timing.TOGETHER
+        if opener and together and before.pile is not landing.pile and before.player != landing.player:
+            before.may_not_count = landing.may_not_count = True
 
     def _excuse(self, arrival: Arrival, top: Landing | None) -> str | None:
         """What, besides doubt and hidden cards, would keep a misfit from being a foul."""
-        card, pile, deal = arrival.card, arrival.sighting.pile, self.deal
-        last = deal.last_played()
-        if arrival.blind:
-            return "the picture was lost just before"
-        if not card.is_joker and any(
-            card == other.card for p in Pile for other in deal.stacks[p][:-1]
-        ):
-            return "the same card was seen earlier, so one was misread"
-        if pile in self._slid and deal.rules.fits(card, self._slid[pile]):
-            return "the pile had slid"
-        if top and top.on and top.kind is Kind.FLIP and top.fits and top.origin is Origin.UNKNOWN:
-            return None if arrival.sighting.origin is Origin.HAND else "this may be the real flip"
-        if self._flip and self._debt and self._flip.pile is not pile:
-            return "a flip was due here"
-        if (
-            top
-            and top.on
-            and not top.fits
-            and top.is_played
-            and arrival.unseen >= 2 * timing.HIDDEN_CARD
-        ):
-            return (
-                "the last card may have been taken back unseen"
-                if deal.rules.fits(card, top.on.card)
-                else None
-            )
-        if last and deal.may_be_out(last.player) and last.player != arrival.sighting.player:
-            return (
-                "the game may be over"
-                if arrival.sighting.time - last.time >= timing.PAUSE
-                else None
-            )
-        return None
+        card, sighting, deal = arrival.card, arrival.sighting, self.deal
+        if top is None:
+            return None
+        slid = self._slid.get(sighting.pile)
+        fitting_flip = top.kind is Kind.FLIP and top.fits and top.origin is Origin.UNKNOWN
+        unseen = arrival.unseen >= 2 * timing.HIDDEN_CARD
+        on_misfit = top.is_played and not top.fits and top.on and deal.rules.fits(card, top.on.card)
+        excuses = {
+            "the picture was lost just before": arrival.blind,
+            "the same card was seen earlier": deal.is_buried(card),
+            "the pile had slid": slid and deal.rules.fits(card, slid),
+            "this may be the real flip": fitting_flip and sighting.origin is not Origin.HAND,
+            "a flip was due here": self._flip and self._debt and self._flip.pile is not top.pile,
+            "the last card may have been taken back unseen": on_misfit and unseen,
+            "the game may be over": deal.may_have_ended(sighting.time, sighting.player, slack=sighting.frame is not None),
+        }
+        return next((excuse for excuse, applies in excuses.items() if applies), None)
 
     @staticmethod
     def _wait(landing: Landing) -> float:

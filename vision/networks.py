@@ -30,6 +30,7 @@ LEAST_SCORE = 0.2  # the reader weeds out false outlines, so the detector may be
 _BLOCK = 32  # px; the detector's input is a multiple of this
 _SAME_CARD = 0.3  # card lengths between two anchors' centres that still mean one card
 _RECUT = 0.035  # card lengths; a cut that is this far off is made again before it is believed
+_TRUSTED, _SQUARISH = 0.97, 0.82  # a cut trusted less, of a card squarer, is tried turned too
 _MOST_OUTLINES = 24
 
 
@@ -37,6 +38,17 @@ _MOST_OUTLINES = 24
 class Weights:
     detector: Path
     reader: Path
+
+
+@dataclass(frozen=True)
+class _Cut:
+    """The reader's answer for one crop. Distances are in px of the picture."""
+
+    row: Vector
+    corners: Quad
+    moved: float
+    grip: Vector
+    trust: float  # the chance that it is one whole card, the right way round
 
 
 def open_model(path: Path) -> onnxruntime.InferenceSession:
@@ -105,36 +117,28 @@ class Networks:
         """
         order = [1, 0, 3, 2] if mirror else [0, 1, 2, 3]
         quad = outline.quad[order]
-        for _ in range(cuts):
-            row, corrected, grip = self._run_reader(picture, quad)
-            sideways, moved = row[out.SIDEWAYS] > 0, corner_gap(quad, corrected) / outline.length
-            if cv2.isContourConvex(corrected):
-                quad = np.roll(corrected, 1, axis=0) if sideways else corrected
-            if not sideways and moved < _RECUT:
-                break
+        cut = self._cut(picture, quad)
+        sides = np.hypot(*(quad[1:3] - quad[:2]).T)
+        # Seen at a slant, a card is nearly square, and its outline does not say which way it lies.
+        if cut.row[out.SIDEWAYS] > 0 or (cut.trust < _TRUSTED and sides[0] > _SQUARISH * sides[1]):
+            cut = max(cut, self._cut(picture, np.roll(cut.corners, 1, axis=0)), key=lambda each: each.trust)
+        for _ in range(cuts - 1):
+            if cut.moved > _RECUT * outline.length:
+                cut = self._cut(picture, cut.corners)
+        row = cut.row
         ranks, suits = _log_softmax(row[out.RANK]), _log_softmax(row[out.SUIT])
         logs = np.concatenate([(suits[:, None] + ranks[:13]).ravel(), ranks[13:]])
-        whole, handled = _sigmoid(row[[out.WHOLE, out.HANDLED]]).tolist()
-        whole *= 0.2 if sideways else 1
-        weight = max(whole * (1 - handled) ** 2, 0.01)
+        handled = float(_sigmoid(row[out.HANDLED]))
+        weight = max(cut.trust * (1 - handled) ** 2, 0.01)
         belief = Belief(logs * weight, weight)
         mirrored = float(row[out.MIRRORED]) * (-1 if mirror else 1)
-        return Reading(
-            quad[order],
-            outline.score,
-            belief.best == BACK,
-            belief,
-            whole,
-            handled,
-            grip / outline.length,
-            mirrored,
-        )
+        return Reading(cut.corners[order], outline.score, belief.best == BACK, belief, cut.trust, handled, cut.grip / outline.length, mirrored)
 
-    def _run_reader(self, picture: Image, quad: Quad) -> tuple[Vector, Quad, Vector]:
-        """The raw outputs, the corrected corners, and px from the card's centre to the hand."""
+    def _cut(self, picture: Image, quad: Quad) -> _Cut:
         crop, back = straighten(picture, quad)
         row = self._reader.run(None, {"pictures": crop[None]})[0][0]
         corners = READER_CORNERS + row[out.CORNERS].reshape(4, 2) / out.CORNER_GAIN * READER_SIZE
-        grip = (row[out.GRIP] / out.GRIP_GAIN + 0.5) * READER_SIZE
-        points = project(back, np.vstack([corners, grip]))
-        return row, points[:4], points[4] - centre_of(points[:4])
+        points = project(back, np.vstack([corners, (row[out.GRIP] / out.GRIP_GAIN + 0.5) * READER_SIZE]))
+        corrected = points[:4] if cv2.isContourConvex(points[:4]) else quad
+        trust = float(_sigmoid(row[out.WHOLE]) * _sigmoid(-row[out.SIDEWAYS]))
+        return _Cut(row, corrected, corner_gap(quad, corrected), points[4] - centre_of(corrected), trust)

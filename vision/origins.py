@@ -14,7 +14,7 @@ from vision.tracks import Track
 _CLEARLY = 0.22  # card lengths of travel that show a direction
 _DECISIVE = 0.6  # evidence for a player, where one clear clue counts 1, below which none is named
 _FROM_HAND = 0.45  # card lengths across the row that no flip travels face up
-_SIDE_TOUCHED = 0.45  # share of the side pile that changes when a card is taken from it
+_SIDE_TOUCHED = 0.25  # share of the side pile that changes when a card is taken from it
 _FLIP_TIME = 0.8  # seconds from taking a card off a side pile to its landing
 
 

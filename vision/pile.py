@@ -99,8 +99,7 @@ class PileTracker:
         )
         if arriving or self.patch.change_since_look() > 0.04:
             return True
-        doubt = (
-            top and top.sighting and top.sighting.doubtful and time - top.since < _LONG_REST + 0.2
+        doubt = (top and top.sighting and top.sighting.doubtful and time - top.since < _LONG_REST + 0.2
         )
         hurried = doubt or (not self._in_view and time - self.patch.moved_at < _LONG_REST + 0.2)
         return time - self._looked_at >= (
@@ -175,6 +174,10 @@ class PileTracker:
     def _only_hovered(top: Track, left_at: float) -> bool:
         return not top.released or left_at - top.landed_at < _HOVER
 
+    @staticmethod
+    def _is_sure(track: Track, face: int) -> bool:
+        return track.released and not track.unexplained and track.belief.rank_chance(face) >= _SURE
+
     def _retract(self, time: float) -> Sighting:
         self.stack.pop()
         self._gone, self.view = not self.stack, View.CLEAR
@@ -190,7 +193,7 @@ class PileTracker:
         face = self._name(top, set())
         if face == BACK or top.belief.chances[face] < 4 * top.belief.chances[top.face]:
             face = top.face
-        sure = top.released and top.belief.rank_chance(face) >= _SURE
+        sure = self._is_sure(top, face)
         if face != top.face or (sure and top.sighting.doubtful):
             top.face, top.sighting = (
                 face,
@@ -224,17 +227,18 @@ class PileTracker:
                 if resting
                 else self._was_covered_arriving(time, track)
             ):
+                if top and top.sighting and self._was_held_above(top, track):
+                    yield self._retract(time)
                 yield from self._notice_hidden(track.arrived_at())
                 yield self._land(track, taken, presumed=not resting)
         elif known is top and track.seen_at == time:
+            named = present and track.reading and top.belief.agreement(track.reading.belief) > 0.5
             start = max(self.distance(top.latest), self._distances(track)[0])
             outward = self.distance(track.latest) > max(
                 start + 0.1, self.distance(top.latest) + _TRAVELLED, _SURELY_ON
             )
             if (
-                outward
-                and top.sighting
-                and self._only_hovered(top, track.path[0].time)
+                named and outward and top.sighting and self._only_hovered(top, track.path[0].time)
                 and not self._in_view
             ):
                 yield self._retract(time)
@@ -250,6 +254,10 @@ class PileTracker:
             if track.reading.handled < 0.3 and track.reading.whole > 0.8:
                 yield from self._uncovered(known, track)
 
+    def _was_held_above(self, top: Track, track: Track) -> bool:
+        """Whether the top, held off the middle, has gone and shown a card that landed beneath it."""
+        return not top.released and track.travel < _TRAVELLED and self.distance(top.latest) > 0.7 * _SURELY_ON
+
     def _top_shows(self, track: Track) -> bool:
         """Whether the top card has been seen lying there since this one stopped."""
         return self.top is not None and self.top.seen_at >= max(
@@ -262,12 +270,18 @@ class PileTracker:
         for depth, known in enumerate(reversed(self.stack[-1:] if self._gone else self.stack)):
             agreement, gap = known.belief.agreement(track.belief), known.gap(track.latest)
             # Jokers look alike, and a card that flew in is no buried one, whatever it is read as.
-            by_face = agreement > 0.3 if depth == 0 else agreement > 0.9 and not arrived
-            by_face = by_face and not (known.face == JOKER_FACE and arrived and known.released)
-            by_place = gap < (0.25 if known.presumed else 1.5 * SAME_PLACE) and not arrived
-            if by_face or (by_place and (agreement > 0.02 or (known.presumed and depth == 0))):
+            by_face = agreement > 0.3 if depth == 0 else agreement > 0.9 and (gap < 2 * SAME_PLACE or not arrived)
+            twin = known.face == JOKER_FACE and known.released
+            by_face = by_face and not (arrived and (twin or self._flew_in_over(known, track)))
+            by_place = gap < (0.25 if known.presumed else (1.5 if known.released else 3) * SAME_PLACE) and not arrived
+            if by_face or (by_place and (agreement > 0.02 or (not known.released and depth == 0))):
                 return known
         return None
+
+    def _flew_in_over(self, known: Track, track: Track) -> bool:
+        """Whether the track was already far out when the known card was still lying there."""
+        away = self._distances(track)
+        return away[0] > max(REACH / 2 + 0.15, away[-1] + 0.3) and track.path[0].time - known.seen_at < _HIDDEN / 2
 
     def _is_readable(self, track: Track, weight: float) -> bool:
         return (
@@ -284,7 +298,7 @@ class PileTracker:
         released = self._is_released(track)
         if self._top_shows(track) and not (released and near):
             return False
-        if released:
+        if released and (near or not self.top or track.rest > _HOVER / 2):
             return self._is_readable(track, 0.5) or belief.weight > 3
         return self._is_readable(track, 0.5) and (
             not self.top or (near and track.latest.length < _LIFTED * self.length)
@@ -298,8 +312,11 @@ class PileTracker:
             or time - track.seen_at < _AT_REST
         ):
             return False
-        away = self._distances(track)
-        return away[-1] < min(min(away) + 0.1, _SURELY_ON) and self._is_readable(track, 0.15)
+        away, latest = self._distances(track), track.latest
+        # What still shows of a half-covered top card can pass for a small card, but never travels.
+        solid = latest.score > 0.45 and abs(latest.length / self.length - 1) < _LIFTED - 1
+        there = away[-1] < min(min(away) + 0.1, _SURELY_ON)
+        return there and (solid or track.travel > _TRAVELLED) and self._is_readable(track, 0.15)
 
     def _distances(self, track: Track) -> list[float]:
         return [float(np.hypot(*(step.centre - self.centre))) / self.length for step in track.path]
@@ -315,7 +332,9 @@ class PileTracker:
             presumed,
             not presumed and self._is_released(track),
         )
-        sure = track.released and track.belief.rank_chance(track.face) >= _SURE
+        # A card that shows up with no sign of arriving may be a missed one, uncovered again.
+        track.unexplained = bool(self.top) and track.travel < _TRAVELLED and not track.grip.any()
+        sure = self._is_sure(track, track.face)
         followed = (
             source.origin is Origin.HAND
             and track.path[0].time <= self.seen_at + 2.5 * self.frame_gap

@@ -19,6 +19,7 @@ DETECTOR_SIDE = 128  # px; the square that the detector sees around one pile
 DETECTOR_STRIDE = 16  # px between the detector's anchors
 READER_WIDTH, READER_HEIGHT = 96, 128  # px; keeps a small index about nine pixels tall
 READER_MARGIN = 0.07  # of the crop; shows the card's edges, and so whether it lies on top
+INDEX_WIDTH, INDEX_HEIGHT = 40, 56  # px; one corner of a card, half as fine again
 SHAPE_TERMS = 12
 
 _LOW, _HIGH = READER_MARGIN, 1 - READER_MARGIN
@@ -26,6 +27,8 @@ READER_SIZE = np.array([READER_WIDTH, READER_HEIGHT], np.float32)
 READER_CORNERS = (
     np.array([[_LOW, _LOW], [_HIGH, _LOW], [_HIGH, _HIGH], [_LOW, _HIGH]], np.float32) * READER_SIZE
 )
+# The whole card, in the px of its top left corner's crop; that holds even a jumbo index.
+_INDEX_CARD = np.array([[4, 4], [116, 4], [116, 160], [4, 160]], np.float32)
 _TURNS = 1j ** np.arange(4)
 
 
@@ -81,16 +84,24 @@ def project(matrix: Vector, points: Vector) -> Vector:
     return cv2.perspectiveTransform(np.asarray(points, np.float32)[None], matrix)[0]
 
 
+def _resample(image: Image, back: Vector, size: tuple[int, int], shrinks: bool) -> Image:
+    """Bilinear sampling skips pixels when it shrinks by much, which loses thin strokes."""
+    zoom = 2 if shrinks else 1
+    shift = (1 / zoom - 1) / 2
+    sampling = back @ np.array([[1 / zoom, 0, shift], [0, 1 / zoom, shift], [0, 0, 1]])
+    flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+    crop = cv2.warpPerspective(image, sampling, (size[0] * zoom, size[1] * zoom), flags=flags, borderMode=cv2.BORDER_REPLICATE)
+    return cv2.resize(crop, size, interpolation=cv2.INTER_AREA) if shrinks else crop
+
+
 def straighten(image: Image, quad: Quad) -> tuple[Image, Vector]:
     """Cut a card out for the reader. Also returns the homography from the crop to the image."""
     back = cv2.getPerspectiveTransform(READER_CORNERS, quad.astype(np.float32))
-    # Bilinear sampling skips pixels when it shrinks by much, which loses thin strokes.
-    zoom = 2 if length_of(quad) > 1.5 * READER_HEIGHT else 1
-    shift = (1 / zoom - 1) / 2
-    sampling = back @ np.array([[1 / zoom, 0, shift], [0, 1 / zoom, shift], [0, 0, 1]])
-    size = (READER_WIDTH * zoom, READER_HEIGHT * zoom)
-    flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
-    crop = cv2.warpPerspective(image, sampling, size, flags=flags, borderMode=cv2.BORDER_REPLICATE)
-    if zoom > 1:
-        crop = cv2.resize(crop, (READER_WIDTH, READER_HEIGHT), interpolation=cv2.INTER_AREA)
-    return crop, back
+    return _resample(image, back, (READER_WIDTH, READER_HEIGHT), length_of(quad) > 1.8 * READER_HEIGHT), back
+
+
+def index_corners(image: Image, quad: Quad) -> list[Image]:
+    """The two corners that carry an index on every deck, both upright."""
+    shrinks = length_of(quad) > 2 * _INDEX_CARD.max()
+    turns = (quad.astype(np.float32)[order] for order in ([0, 1, 2, 3], [2, 3, 0, 1]))
+    return [_resample(image, cv2.getPerspectiveTransform(_INDEX_CARD, turn), (INDEX_WIDTH, INDEX_HEIGHT), shrinks) for turn in turns]

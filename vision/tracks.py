@@ -43,6 +43,7 @@ class Track:
         self.since = self.seen_at = time
         self.released = False  # seen lying there with nobody holding it
         self.presumed = False  # covered as it arrived, and not seen at rest since
+        self.unexplained = False  # nobody was seen to bring it
         self.landed_at = time
         self.player: int | None = None
         self.face: int | None = None
@@ -78,7 +79,8 @@ class Track:
             / outline.length
             / max(time - self.seen_at, 1e-3)
         )
-        if corner_gap(self._anchor.quad, outline.quad) > SAME_PLACE * outline.length:
+        shift = float(np.hypot(*(outline.centre - self._anchor.centre)))
+        if max(shift, corner_gap(self._anchor.quad, outline.quad) / 2) > SAME_PLACE * outline.length:
             self._anchor, self.since = outline, time
         if self.since == time or self.rest < 0.2:
             self.path.append(Step(time, outline.centre))
@@ -122,7 +124,7 @@ class Track:
             if agreement > 0.2:
                 allowed *= 1.6
             elif agreement < 0.002:
-                allowed = 0.1 if self._belief.weight < 1 or outline.belief.weight < 0.6 else 0.02
+                allowed = 0.1 if self._belief.weight < 1 or outline.belief.weight < 0.6 else 0.035
         return miss / allowed
 
 

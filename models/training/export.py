@@ -1,26 +1,63 @@
-"""Writing the trained networks as the ONNX files that ship."""
+"""Writing the trained networks as the 8-bit ONNX files that ship."""
 
 from __future__ import annotations
 
+import tempfile
 import warnings
+from collections.abc import Iterable
 from pathlib import Path
 
+import onnx
 import torch
+from onnxruntime import quantization
 
+from models.training.chance import Chance
+from models.training.detector import Detector, detector_sample
 from models.training.fitting import Network
+from models.training.reader import Reader, reader_sample
+from models.training.shards import SceneStore
+from vision.quads import Image
+
+_CALIBRATION_SCENES = 400
 
 
-def export(network: Network, height: int, width: int, path: Path, any_size: bool) -> None:
-    example = torch.zeros((1, height, width, 3), dtype=torch.uint8)
+class _Examples:
+    """The interface through which onnxruntime asks for pictures to calibrate on."""
+
+    def __init__(self, pictures: Iterable[Image]) -> None:
+        self._feeds = iter([{"pictures": picture[None]} for picture in pictures])
+
+    def get_next(self) -> dict[str, Image] | None:
+        return next(self._feeds, None)
+
+
+def _export(network: Network, examples: list[Image], path: Path, any_size: bool) -> None:
     sizes = {"pictures": {1: "height", 2: "width"}} if any_size else None
-    with warnings.catch_warnings(action="ignore"):
+    with tempfile.TemporaryDirectory() as scratch, warnings.catch_warnings(action="ignore"):
+        full = Path(scratch, "full.onnx")
         torch.onnx.export(
-            network.cpu().eval(),
-            (example,),
-            str(path),
-            input_names=["pictures"],
-            output_names=["outputs"],
-            dynamic_axes=sizes,
-            opset_version=18,
-            dynamo=False,
+            network.cpu().eval(), (torch.from_numpy(examples[0][None]),), str(full), input_names=["pictures"],
+            output_names=["outputs"], dynamic_axes=sizes, opset_version=18, dynamo=False,
         )
+        nodes = onnx.load(full).graph.node
+        users = {name: node.op_type for node in nodes for name in node.input}
+        # The layers that give the answers stay exact; they are the ones with no ReLU after them.
+        answers = [node.name for node in nodes if node.op_type == "Conv" and users.get(node.output[0]) != "Relu"]
+        first_convolution = next(place for place, node in enumerate(nodes) if node.op_type == "Conv")
+        # Seven-bit weights cannot overflow the multiply-add of processors without VNNI.
+        quantization.quantize_static(
+            full, path, _Examples(examples), op_types_to_quantize=["Conv", "Relu", "Add", "Concat", "Resize"],
+            nodes_to_exclude=[*answers, nodes[-1].name, *(node.name for node in nodes[:first_convolution])],
+            per_channel=True, reduce_range=True, activation_type=quantization.QuantType.QUInt8,
+        )
+
+
+def export_detector(detector: Detector, scenes: SceneStore, path: Path) -> None:
+    chance, count = Chance(0), min(len(scenes), _CALIBRATION_SCENES)
+    _export(detector, [detector_sample(chance, scenes[index])[0] for index in range(count)], path, any_size=True)
+
+
+def export_reader(reader: Reader, scenes: SceneStore, path: Path) -> None:
+    chance, count = Chance(0), min(len(scenes), _CALIBRATION_SCENES)
+    samples = (reader_sample(chance, scenes[index]) for index in range(count))
+    _export(reader, [sample[0] for sample in samples if sample], path, any_size=False)

@@ -45,7 +45,7 @@ MIRRORED_SHARE = 0.25  # enough to read a mirrored card, and to notice that it i
 _MISCUT = 0.17  # card lengths; a cut whose corners are this far off is not that card
 
 
-def _jittered(chance: Chance, quad: Quad, spread: float) -> Quad:
+def jittered(chance: Chance, quad: Quad, spread: float) -> Quad:
     centre, reach = quad.mean(axis=0), length_of(quad) * spread
     moved = (quad - centre) @ (np.eye(2) + chance.arrays.normal(0, spread * 1.5, (2, 2))) + centre
     return np.asarray(moved + chance.offset(reach) + chance.arrays.normal(0, reach / 2, (4, 2)))
@@ -55,9 +55,9 @@ def _miscut(chance: Chance, scene: Scene) -> Quad | None:
     """A cut that is no top card: a buried card, the gap between two cards, or the table."""
     buried = [card for card in scene.cards if 0.14 < card.buried < 0.95]
     if buried and chance.happens(0.55):
-        quad = _jittered(chance, chance.choice(buried).quad, 0.015)
+        quad = jittered(chance, chance.choice(buried).quad, 0.015)
     elif scene.cards and chance.happens(0.5):
-        quad = _jittered(chance, scene.cards[0].quad, 0.16)
+        quad = jittered(chance, scene.cards[0].quad, 0.16)
     else:
         centre = SCENE_SIDE / 2 + chance.offset(45)
         quad = card_corners(centre, chance.uniform(0, 6.3), 0.7, chance.uniform(60, 170))
@@ -85,7 +85,7 @@ def reader_sample(chance: Chance, scene: Scene) -> tuple[Image, Vector] | None:
     sideways = chance.happens(0.04)
     true = np.roll(card.quad, chance.choice([0, 2]) + sideways, axis=0)
     true = true[[1, 0, 3, 2]] if mirrored else true
-    cut = _jittered(chance, true, chance.choice([0.006, 0.012, 0.02, 0.04]))
+    cut = jittered(chance, true, chance.choice([0.006, 0.012, 0.02, 0.04]))
     crop, back = straighten(scene.picture, cut)
     corners = project(np.linalg.inv(back), true)
     wanted[CORNERS] = ((corners - READER_CORNERS) / READER_SIZE * CORNER_GAIN).ravel()
@@ -105,9 +105,9 @@ def reader_sample(chance: Chance, scene: Scene) -> tuple[Image, Vector] | None:
     return recolour(chance, crop), wanted
 
 
-def _convolution(before: int, after: int, stride: int = 1, kernel: int = 3) -> nn.Sequential:
-    convolution = nn.Conv2d(before, after, kernel, stride, kernel // 2, bias=False)
-    return nn.Sequential(convolution, nn.BatchNorm2d(after), nn.ReLU(inplace=True))
+def convolution(before: int, after: int, stride: int = 1, kernel: int = 3) -> nn.Sequential:
+    layer = nn.Conv2d(before, after, kernel, stride, kernel // 2, bias=False)
+    return nn.Sequential(layer, nn.BatchNorm2d(after), nn.ReLU(inplace=True))
 
 
 class Reader(Network):
@@ -116,17 +116,17 @@ class Reader(Network):
     def __init__(self) -> None:
         super().__init__()
         self.body = nn.Sequential(
-            _convolution(3, 16, 2),
-            _convolution(16, 32, 2),
-            _convolution(32, 48),
-            _convolution(48, 80, 2),
-            _convolution(80, 80),
-            _convolution(80, 128, 2),
-            _convolution(128, 128),
+            convolution(3, 16, 2),
+            convolution(16, 32, 2),
+            convolution(32, 48),
+            convolution(48, 80, 2),
+            convolution(80, 80),
+            convolution(80, 128, 2),
+            convolution(128, 128),
         )
         # The layout of pips and edges depends on position; an index may be in any corner.
-        self.layout = _convolution(128, 24, kernel=1)
-        self.anywhere = _convolution(128, 192, kernel=1)
+        self.layout = convolution(128, 24, kernel=1)
+        self.anywhere = convolution(128, 192, kernel=1)
         self.head = nn.Sequential(
             nn.Linear(24 * 48 + 192, 224, bias=False), nn.BatchNorm1d(224), nn.ReLU()
         )

@@ -1,0 +1,67 @@
+"""Starting the real command and a real browser. The tests use these too."""
+
+from __future__ import annotations
+
+import contextlib
+import json
+import os
+import re
+import shutil
+import subprocess
+import sys
+import time
+import urllib.request
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, TypeVar
+
+T = TypeVar("T")
+COMMAND = [sys.executable, "-m", "speedref"]
+CHROMIUM_FLAGS = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
+
+
+def find_chromium() -> str | None:
+    names = ("chromium", "chromium-browser", "google-chrome")
+    return os.environ.get("SPEEDREF_CHROMIUM") or next(filter(None, map(shutil.which, names)), None)
+
+
+def wait_for(condition: Callable[[], T | None], seconds: float = 60) -> T:
+    deadline = time.monotonic() + seconds
+    while not (result := condition()):
+        if time.monotonic() > deadline:
+            raise TimeoutError(f"still waiting after {seconds} s")
+        time.sleep(0.05)
+    return result
+
+
+@dataclass(frozen=True)
+class Running:
+    process: subprocess.Popen[str]
+    url: str
+
+    def api(self, path: str, body: object = None) -> Any:
+        data = None if body is None else json.dumps(body).encode()
+        request = urllib.request.Request(f"{self.url}api/{path}", data, {"Content-Type": "application/json"})
+        with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(request, timeout=40) as response:
+            return json.load(response)
+
+    def state_when(self, condition: Callable[[Any], object], seconds: float = 90) -> Any:
+        return wait_for(lambda: state if condition(state := self.api("state")) else None, seconds)
+
+
+@contextlib.contextmanager
+def running(data: Path, *arguments: object, port: int = 0) -> Iterator[Running]:
+    """``speedref ARGUMENTS`` as a process of its own, killed at the end if it is still there."""
+    command = [*COMMAND, *map(str, arguments), "--no-browser", "--port", str(port), "--data-dir", str(data)]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, encoding="utf-8") as process:
+        try:
+            printed = ""
+            for line in process.stdout or ():
+                printed += line
+                if url := re.search(r"http://\S+/", line):
+                    yield Running(process, url[0])
+                    return
+            raise RuntimeError(f"speedref did not start: {printed}")
+        finally:
+            process.kill()

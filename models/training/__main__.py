@@ -1,0 +1,63 @@
+"""``python -m models.training``: render, train, export and evaluate. Run it again to resume."""
+
+from __future__ import annotations
+
+import json
+import math
+import multiprocessing
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
+from pathlib import Path
+from typing import Annotated
+
+import torch
+import typer
+from rich.progress import Progress, TaskID
+
+from models.training.art import MissingArtError, load_art
+from models.training.detector import Detector
+from models.training.evaluation import evaluate
+from models.training.export import export_detector, export_reader
+from models.training.fitting import Network, Schedule, fit
+from models.training.reader import Reader
+from models.training.shards import SHARD_SCENES, SceneStore, render_shard
+from vision.networks import Networks, Weights
+
+
+def _show(progress: Progress, task: TaskID, name: str, step: int, loss: float) -> None:
+    progress.update(task, completed=step, description=f"Training the {name} (loss {loss:.2f})")
+
+
+def train(
+    work: Annotated[Path, typer.Option(help="Scenes, checkpoints and the exported models.")] = Path("runs"),
+    seed: int = 2,
+    scenes: int = 88_000,
+    detector_steps: int = 14_000,
+    reader_steps: int = 26_000,
+    rate: float = 0.002,
+) -> None:
+    """Train both models from nothing. Copy WORK/*.onnx to models/weights to ship them."""
+    try:
+        load_art(held_out=False)
+    except MissingArtError as error:
+        raise SystemExit(str(error)) from error
+    size, weights = min(scenes, SHARD_SCENES), Weights(work / "detector.onnx", work / "reader.onnx")
+    render, shards = partial(render_shard, work / "scenes", seed, scenes=size), math.ceil(scenes / size)
+    with Progress() as progress:
+        with ProcessPoolExecutor(mp_context=multiprocessing.get_context("spawn")) as pool:
+            held_out = pool.submit(render, 0, held_out=True)
+            rendered = pool.map(partial(render, held_out=False), range(shards))
+            store = SceneStore(progress.track(rendered, shards, description="Rendering scenes"))
+        torch.manual_seed(seed)
+        detector, reader = Detector(), Reader()
+        jobs: list[tuple[str, Network, int]] = [("detector", detector, detector_steps), ("reader", reader, reader_steps)]
+        for name, network, steps in jobs:
+            report = partial(_show, progress, progress.add_task(f"Training the {name}", total=steps), name)
+            fit(network, store, Schedule(steps, rate, seed), work / f"{name}-{seed}.pt", report)
+    export_detector(detector, store, weights.detector)
+    export_reader(reader, store, weights.reader)
+    print(json.dumps(evaluate(Networks(weights), SceneStore([held_out.result()]))))
+
+
+if __name__ == "__main__":
+    typer.run(train)

@@ -1,0 +1,39 @@
+"""Measuring exported models on scenes whose decks, fonts and photos training never saw."""
+
+from __future__ import annotations
+
+from collections import Counter
+
+import numpy as np
+
+from models.training.shards import SceneStore
+from vision.frames import Frame
+from vision.looking import VIEW_LENGTHS, Eyes
+from vision.networks import Networks
+from vision.quads import corner_gap, length_of
+from vision.stills import SURE
+
+_FOUND = 0.1  # card lengths between true and found corners
+
+
+def evaluate(networks: Networks, scenes: SceneStore) -> dict[str, float]:
+    """Percentages over top cards that lie inside the scene with under a third hidden by hands."""
+    tally: Counter[str] = Counter()
+    for index in range(len(scenes)):
+        scene, eyes = scenes[index], Eyes(networks)
+        frame = Frame.from_bgr(0, scene.picture)
+        look = eyes.look(frame, np.array([frame.width, frame.height]) / 2, frame.width / VIEW_LENGTHS)
+        readings = [eyes.read(look, outline) for outline in look.outlines]
+        for card in scene.cards:
+            if not card.is_top or card.outside > 0.1 or card.handled > 1 / 3:
+                continue
+            tally["cards"] += 1
+            near = (r for r in readings if corner_gap(r.quad, card.quad) < _FOUND * length_of(card.quad))
+            if reading := next(near, None):
+                belief = reading.belief
+                right = belief.rank_chance(card.face) == belief.rank_chance(belief.best)
+                sure = belief.rank_chance(belief.best) >= SURE
+                tally.update(found=1, rank=right, rank_and_suit=belief.best == card.face, sure_and_right=sure and right, sure_and_wrong=sure and not right)
+    cards = tally.pop("cards", 0)
+    names = ("found", "rank", "rank_and_suit", "sure_and_right", "sure_and_wrong")
+    return {"cards": cards} | {f"{name}_%": round(100 * tally[name] / max(cards, 1), 1) for name in names}
