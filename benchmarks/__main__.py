@@ -5,7 +5,16 @@ import typer
 from benchmarks import accuracy, bot_games, history, live, scaling, soak, speed
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
-for command in (accuracy.films, accuracy.demo, bot_games.bots, speed.speed, live.live, soak.soak, history.history, scaling.scaling):
+for command in (
+    accuracy.films,
+    accuracy.demo,
+    bot_games.bots,
+    speed.speed,
+    live.live,
+    soak.soak,
+    history.history,
+    scaling.scaling,
+):
     app.command()(command)
 
 if __name__ == "__main__":

@@ -17,7 +17,9 @@ from speedref.options import shipped_networks
 from vision.videos import Video
 
 
-def films(names: Annotated[list[str] | None, typer.Argument()] = None, work: Path = Path("runs/films")) -> None:
+def films(
+    names: Annotated[list[str] | None, typer.Argument()] = None, work: Path = Path("runs/films")
+) -> None:
     """Film bot games under hard conditions, unless WORK has them, and score the referee."""
     work.mkdir(parents=True, exist_ok=True)
     networks, total = shipped_networks(), Score()

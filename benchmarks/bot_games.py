@@ -34,7 +34,12 @@ def bots(games: int = 500) -> None:
             accused = {call.time for call in referee.calls.values() if call.kind is Kind.FOUL}
             named = [call.player for call in referee.standing() if call.kind is Kind.WIN]
             tally.update(
-                games=1, fouls=len(fouls), fouls_caught=len(fouls & accused), false_fouls=len(accused - fouls),
-                deadlocked=winner is None, right_winners=named == [winner], wrong_winners=bool(named) and named != [winner],
+                games=1,
+                fouls=len(fouls),
+                fouls_caught=len(fouls & accused),
+                false_fouls=len(accused - fouls),
+                deadlocked=winner is None,
+                right_winners=named == [winner],
+                wrong_winners=bool(named) and named != [winner],
             )
         print(name, json.dumps({key: int(count) for key, count in tally.items()}), flush=True)

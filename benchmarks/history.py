@@ -42,13 +42,21 @@ def fill(store: Store, games: int) -> None:
     chance, rules, samples = random.Random(0), Rules(), []
     for seed in range(20):
         referee = referee_moves(play_game(rules, seed, SLOPPY), rules)
-        entries = [to_entry(event) for event in referee.events] + [to_entry(Change(call)) for call in referee.calls.values()]
-        entries += [to_entry(Change(referee.calls[number], withdrawn=True)) for number in referee.withdrawn]
+        entries = [to_entry(event) for event in referee.events] + [
+            to_entry(Change(call)) for call in referee.calls.values()
+        ]
+        entries += [
+            to_entry(Change(referee.calls[number], withdrawn=True)) for number in referee.withdrawn
+        ]
         samples.append((entries, summarise_games(referee.standing(), rules)[0]))
     first = Session.begin(SessionKind.VIDEO, "bots", rules)
     with store.writing() as db:
         for number in range(games):
-            session = replace(first, id=f"20260101-{number:06}-0000", started=first.started + timedelta(minutes=5 * number))
+            session = replace(
+                first,
+                id=f"20260101-{number:06}-0000",
+                started=first.started + timedelta(minutes=5 * number),
+            )
             entries, summary = chance.choice(samples)
             insert_session(db, session)
             append_entries(db, session.id, 0, entries)
@@ -59,7 +67,9 @@ def fill(store: Store, games: int) -> None:
 def _page_times(games: int) -> dict[str, float]:
     with tempfile.TemporaryDirectory() as folder, contextlib.closing(Store(Path(folder))) as store:
         fill(store, games)
-        client = create_app(Live(store, shipped_networks(), Settings()), Pairing(store.folder)).test_client()
+        client = create_app(
+            Live(store, shipped_networks(), Settings()), Pairing(store.folder)
+        ).test_client()
 
         def load(paths: list[str]) -> float:
             time.sleep(0.005)  # keeps under the request limit
@@ -74,4 +84,13 @@ def history() -> None:
     """Median milliseconds for the requests behind each page."""
     few, many = _page_times(100), _page_times(10_000)
     for page in _PAGES:
-        print(page, json.dumps({"100": round(few[page], 2), "10000": round(many[page], 2), "ratio": round(many[page] / few[page], 2)}))
+        print(
+            page,
+            json.dumps(
+                {
+                    "100": round(few[page], 2),
+                    "10000": round(many[page], 2),
+                    "ratio": round(many[page] / few[page], 2),
+                }
+            ),
+        )

@@ -16,7 +16,10 @@ from vision.videos import Video
 
 def jpeg_frames(path: Path, seconds: float = 1e9, side: int = 1280) -> list[bytes]:
     with Video(path) as video:
-        return [to_jpeg(frame.bgr(side)) for frame in itertools.takewhile(lambda f: f.time < seconds, video.frames())]
+        return [
+            to_jpeg(frame.bgr(side))
+            for frame in itertools.takewhile(lambda f: f.time < seconds, video.frames())
+        ]
 
 
 class MjpegServer(ThreadingHTTPServer):
@@ -53,7 +56,10 @@ class _Handler(BaseHTTPRequestHandler):
                 jpeg = camera.frames[camera.position]
                 camera.position += 1
                 camera.sent_at.append(time.time())
-                self.wfile.write(b"--frame\r\nContent-Type: image/jpeg\r\nContent-Length: %d\r\n\r\n%b\r\n" % (len(jpeg), jpeg))
+                self.wfile.write(
+                    b"--frame\r\nContent-Type: image/jpeg\r\nContent-Length: %d\r\n\r\n%b\r\n"
+                    % (len(jpeg), jpeg)
+                )
                 due += 1 / 30
                 time.sleep(max(due - time.monotonic(), 0))
 

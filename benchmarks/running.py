@@ -18,7 +18,12 @@ from typing import Any, TypeVar
 
 T = TypeVar("T")
 COMMAND = [sys.executable, "-m", "speedref"]
-CHROMIUM_FLAGS = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
+CHROMIUM_FLAGS = [
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+    "--disable-quic",
+]
 
 
 def find_chromium() -> str | None:
@@ -42,8 +47,12 @@ class Running:
 
     def api(self, path: str, body: object = None) -> Any:
         data = None if body is None else json.dumps(body).encode()
-        request = urllib.request.Request(f"{self.url}api/{path}", data, {"Content-Type": "application/json"})
-        with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(request, timeout=40) as response:
+        request = urllib.request.Request(
+            f"{self.url}api/{path}", data, {"Content-Type": "application/json"}
+        )
+        with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(
+            request, timeout=40
+        ) as response:
             return json.load(response)
 
     def state_when(self, condition: Callable[[Any], object], seconds: float = 90) -> Any:
@@ -53,8 +62,18 @@ class Running:
 @contextlib.contextmanager
 def running(data: Path, *arguments: object, port: int = 0) -> Iterator[Running]:
     """``speedref ARGUMENTS`` as a process of its own, killed at the end if it is still there."""
-    command = [*COMMAND, *map(str, arguments), "--no-browser", "--port", str(port), "--data-dir", str(data)]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, encoding="utf-8") as process:
+    command = [
+        *COMMAND,
+        *map(str, arguments),
+        "--no-browser",
+        "--port",
+        str(port),
+        "--data-dir",
+        str(data),
+    ]
+    with subprocess.Popen(
+        command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, encoding="utf-8"
+    ) as process:
         try:
             printed = ""
             for line in process.stdout or ():

@@ -44,7 +44,14 @@ class _Loop(Feed):
                 for frame in itertools.islice(video.frames(), 0, None, every):
                     yield replace(frame, time=frame.time + offset)
                 offset += video.duration or 0
-            self.samples.append({"games": game, "mb": process.memory_info().rss // 10**6, "threads": process.num_threads(), "files": process.num_fds()})
+            self.samples.append(
+                {
+                    "games": game,
+                    "mb": process.memory_info().rss // 10**6,
+                    "threads": process.num_threads(),
+                    "files": process.num_fds(),
+                }
+            )
 
     def take(self, timeout: float) -> Frame | None:
         frame = next(self._frames_left, None)
@@ -55,7 +62,10 @@ class _Loop(Feed):
 def soak(games: int = 50, video: Path = DEMO_VIDEO, every: int = 1) -> None:
     """Memory, threads and open files after the first, tenth and last game, with recording on."""
     with tempfile.TemporaryDirectory() as folder, contextlib.closing(Store(Path(folder))) as store:
-        live, feed = Live(store, shipped_networks(), Settings(names=("One", "Two"))), _Loop(video, games, every)
+        live, feed = (
+            Live(store, shipped_networks(), Settings(names=("One", "Two"))),
+            _Loop(video, games, every),
+        )
         server = Server(create_app(live, Pairing(store.folder)), "127.0.0.1", 0)
         live.open("soak", feed)
         loop = threading.Thread(target=live.run)
@@ -66,4 +76,12 @@ def soak(games: int = 50, video: Path = DEMO_VIDEO, every: int = 1) -> None:
         server.stop()
         with store.reading() as db:
             won = sum(game["winner"] is not None for game in list_games(db))
-    print(json.dumps({"games_won": won, "alerts": live.alerts, "after": [s for s in feed.samples if s["games"] in (1, 2, 10, games)]}))
+    print(
+        json.dumps(
+            {
+                "games_won": won,
+                "alerts": live.alerts,
+                "after": [s for s in feed.samples if s["games"] in (1, 2, 10, games)],
+            }
+        )
+    )

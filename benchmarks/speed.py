@@ -41,7 +41,10 @@ def _decoding(path: Path) -> tuple[float, int]:
     began = time.process_time()
     with av.open(str(path)) as container:
         container.streams.video[0].codec_context.thread_count = 1
-        frames = sum(frame.to_ndarray(format="bgr24", threads=1).ndim == 3 for frame in container.decode(video=0))
+        frames = sum(
+            frame.to_ndarray(format="bgr24", threads=1).ndim == 3
+            for frame in container.decode(video=0)
+        )
     return time.process_time() - began, frames
 
 
@@ -65,7 +68,9 @@ def _replaying(path: Path) -> Counter[str]:
         replay_video(stack.enter_context(Video(path)), networks, Rules())
         total = time.process_time() - began
     after = spent.pop("after_decoding")
-    spent.update(cropping_and_tracking=after - sum(spent.values()), decoding=total - after, total=total)
+    spent.update(
+        cropping_and_tracking=after - sum(spent.values()), decoding=total - after, total=total
+    )
     return Counter(spent)
 
 
@@ -75,16 +80,31 @@ def _stock_yolo(path: Path) -> float:
 
     import models.training  # noqa: F401  (keeps Ultralytics offline)
 
-    yolo = importlib.import_module("ultralytics.nn.tasks").DetectionModel("yolo11n.yaml", verbose=False).eval().fuse(verbose=False)
+    yolo = (
+        importlib.import_module("ultralytics.nn.tasks")
+        .DetectionModel("yolo11n.yaml", verbose=False)
+        .eval()
+        .fuse(verbose=False)
+    )
     yolo.model[-1].export = True
     with tempfile.TemporaryDirectory() as scratch:
-        torch.onnx.export(yolo, (torch.zeros(1, 3, 640, 640),), f"{scratch}/stock.onnx", input_names=["x"], dynamo=False)
+        torch.onnx.export(
+            yolo,
+            (torch.zeros(1, 3, 640, 640),),
+            f"{scratch}/stock.onnx",
+            input_names=["x"],
+            dynamo=False,
+        )
         model = open_model(Path(scratch, "stock.onnx"))
     with Video(path) as video:
-        pictures = [frame.bgr() for frame, _ in zip(video.frames(), range(_STOCK_FRAMES), strict=False)]
+        pictures = [
+            frame.bgr() for frame, _ in zip(video.frames(), range(_STOCK_FRAMES), strict=False)
+        ]
     began = time.process_time()
     for picture in pictures:
-        square = cv2.copyMakeBorder(cv2.resize(picture, (640, 360)), 140, 140, 0, 0, cv2.BORDER_CONSTANT)
+        square = cv2.copyMakeBorder(
+            cv2.resize(picture, (640, 360)), 140, 140, 0, 0, cv2.BORDER_CONSTANT
+        )
         model.run(None, {"x": square.transpose(2, 0, 1)[None].astype(np.float32) / 255})
     return (time.process_time() - began) / len(pictures)
 
@@ -96,10 +116,15 @@ def speed(video: Path = DEMO_VIDEO, runs: int = 3) -> None:
     figures = {
         "frames": frames,
         "decoding_alone_ms": round(1000 * decoding / frames, 2),
-        "replay_ms": {stage: round(1000 * seconds / frames, 2) for stage, seconds in stages.items()},
+        "replay_ms": {
+            stage: round(1000 * seconds / frames, 2) for stage, seconds in stages.items()
+        },
         "replay_over_decoding": round(stages["total"] / decoding, 2),
     }
     if importlib.util.find_spec("ultralytics"):
         stock = _stock_yolo(video)
-        figures |= {"stock_yolo11n_ms": round(1000 * stock, 1), "stock_over_replay": round(stock * frames / stages["total"], 1)}
+        figures |= {
+            "stock_yolo11n_ms": round(1000 * stock, 1),
+            "stock_over_replay": round(stock * frames / stages["total"], 1),
+        }
     print(json.dumps(figures))

@@ -118,7 +118,9 @@ class Deal:
             if landing.is_played and landing.player not in (tosser, None):
                 assert landing.player is not None
                 count, target = self.count(landing.player), self.targets[landing.player - 1]
-                close = count.most + slack >= target and (count.least >= target - 2 * NEARLY or not self.known)
+                close = count.most + slack >= target and (
+                    count.least >= target - 2 * NEARLY or not self.known
+                )
                 return close and time - landing.time >= timing.PAUSE
             time = landing.time
         return False

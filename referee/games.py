@@ -70,7 +70,12 @@ class Game(ABC):
         for place in range(max(len(played) - _MOST_LEFTOVERS - 1, 0), len(played)):
             last, after = played[place], played[place + 1 :]
             paused = not after or after[0].time - last.time >= timing.PAUSE
-            if paused and all(card.player != last.player for card in after) and last.kind in (Kind.PLAY, Kind.UNSURE) and self.deal.may_be_out(last.player):
+            if (
+                paused
+                and all(card.player != last.player for card in after)
+                and last.kind in (Kind.PLAY, Kind.UNSURE)
+                and self.deal.may_be_out(last.player)
+            ):
                 # A misfit among the later cards shows that they were tossed, not played.
                 if any(not card.fits for card in after):
                     return last

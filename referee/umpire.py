@@ -141,14 +141,23 @@ class Umpire:
 
     def _doubt_if_flips(self, landing: Landing, before: Landing) -> None:
         """Flips that all happen to fit are called as plays, but no win may rest on them."""
-        labelled = landing.sighting.frame is None and any(card.origin is Origin.SIDE for card in self.deal.landings)
+        labelled = landing.sighting.frame is None and any(
+            card.origin is Origin.SIDE for card in self.deal.landings
+        )
         if landing.origin is not Origin.UNKNOWN or labelled:
             return
         if self.deal.one_sided and landing.pause >= timing.PAUSE and self._can_flip(landing.player):
             landing.may_not_count = True
-        opener = before.origin is Origin.UNKNOWN and before.is_played and before.pause >= timing.PAUSE
+        opener = (
+            before.origin is Origin.UNKNOWN and before.is_played and before.pause >= timing.PAUSE
+        )
         together = before.prompted or landing.time - before.time <= timing.TOGETHER
-        if opener and together and before.pile is not landing.pile and before.player != landing.player:
+        if (
+            opener
+            and together
+            and before.pile is not landing.pile
+            and before.player != landing.player
+        ):
             before.may_not_count = landing.may_not_count = True
 
     def _excuse(self, arrival: Arrival, top: Landing | None) -> str | None:
@@ -167,7 +176,9 @@ class Umpire:
             "this may be the real flip": fitting_flip and sighting.origin is not Origin.HAND,
             "a flip was due here": self._flip and self._debt and self._flip.pile is not top.pile,
             "the last card may have been taken back unseen": on_misfit and unseen,
-            "the game may be over": deal.may_have_ended(sighting.time, sighting.player, slack=sighting.frame is not None),
+            "the game may be over": deal.may_have_ended(
+                sighting.time, sighting.player, slack=sighting.frame is not None
+            ),
         }
         return next((excuse for excuse, applies in excuses.items() if applies), None)
 

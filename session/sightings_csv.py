@@ -22,7 +22,9 @@ _REQUIRED = ("time", "pile", "card")
 _FLAGS = ("doubtful", "followed", "found", "revises")
 COLUMNS = (*_REQUIRED, "player", "origin", *_FLAGS, "seen_at", "frame")
 _HEADER_WITHIN = 30  # lines; room for a title and notes
-_TIME = re.compile(r"(?:(?:(\d{1,3}):)?(\d{1,4}):)?((?:\d{1,7}(?:\.\d*)?|\.\d+)(?:e[-+]?0?\d)?) ?s?", re.ASCII)
+_TIME = re.compile(
+    r"(?:(?:(\d{1,3}):)?(\d{1,4}):)?((?:\d{1,7}(?:\.\d*)?|\.\d+)(?:e[-+]?0?\d)?) ?s?", re.ASCII
+)
 _YES, _NO = ("1", "true", "yes", "x"), ("", "0", "false", "no")
 
 
@@ -95,7 +97,11 @@ def parse_sightings(text: str, name: str) -> list[Sighting]:
         if twice := [column for column in COLUMNS if header.count(column) > 1]:
             raise ValueError(f"there are two columns called {twice[0]}")
         for cells in map(_cells, reader):
-            if not any(cells) or cells == header or (cells[0].startswith("#") and not any(cells[1:3])):
+            if (
+                not any(cells)
+                or cells == header
+                or (cells[0].startswith("#") and not any(cells[1:3]))
+            ):
                 continue
             if any(cells[len(header) :]):
                 raise ValueError("the row has more values than the header; quote a decimal comma")

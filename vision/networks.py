@@ -121,7 +121,11 @@ class Networks:
         sides = np.hypot(*(quad[1:3] - quad[:2]).T)
         # Seen at a slant, a card is nearly square, and its outline does not say which way it lies.
         if cut.row[out.SIDEWAYS] > 0 or (cut.trust < _TRUSTED and sides[0] > _SQUARISH * sides[1]):
-            cut = max(cut, self._cut(picture, np.roll(cut.corners, 1, axis=0)), key=lambda each: each.trust)
+            cut = max(
+                cut,
+                self._cut(picture, np.roll(cut.corners, 1, axis=0)),
+                key=lambda each: each.trust,
+            )
         for _ in range(cuts - 1):
             if cut.moved > _RECUT * outline.length:
                 cut = self._cut(picture, cut.corners)
@@ -132,13 +136,26 @@ class Networks:
         weight = max(cut.trust * (1 - handled) ** 2, 0.01)
         belief = Belief(logs * weight, weight)
         mirrored = float(row[out.MIRRORED]) * (-1 if mirror else 1)
-        return Reading(cut.corners[order], outline.score, belief.best == BACK, belief, cut.trust, handled, cut.grip / outline.length, mirrored)
+        return Reading(
+            cut.corners[order],
+            outline.score,
+            belief.best == BACK,
+            belief,
+            cut.trust,
+            handled,
+            cut.grip / outline.length,
+            mirrored,
+        )
 
     def _cut(self, picture: Image, quad: Quad) -> _Cut:
         crop, back = straighten(picture, quad)
         row = self._reader.run(None, {"pictures": crop[None]})[0][0]
         corners = READER_CORNERS + row[out.CORNERS].reshape(4, 2) / out.CORNER_GAIN * READER_SIZE
-        points = project(back, np.vstack([corners, (row[out.GRIP] / out.GRIP_GAIN + 0.5) * READER_SIZE]))
+        points = project(
+            back, np.vstack([corners, (row[out.GRIP] / out.GRIP_GAIN + 0.5) * READER_SIZE])
+        )
         corrected = points[:4] if cv2.isContourConvex(points[:4]) else quad
         trust = float(_sigmoid(row[out.WHOLE]) * _sigmoid(-row[out.SIDEWAYS]))
-        return _Cut(row, corrected, corner_gap(quad, corrected), points[4] - centre_of(corrected), trust)
+        return _Cut(
+            row, corrected, corner_gap(quad, corrected), points[4] - centre_of(corrected), trust
+        )

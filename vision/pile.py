@@ -99,7 +99,8 @@ class PileTracker:
         )
         if arriving or self.patch.change_since_look() > 0.04:
             return True
-        doubt = (top and top.sighting and top.sighting.doubtful and time - top.since < _LONG_REST + 0.2
+        doubt = (
+            top and top.sighting and top.sighting.doubtful and time - top.since < _LONG_REST + 0.2
         )
         hurried = doubt or (not self._in_view and time - self.patch.moved_at < _LONG_REST + 0.2)
         return time - self._looked_at >= (
@@ -238,7 +239,10 @@ class PileTracker:
                 start + 0.1, self.distance(top.latest) + _TRAVELLED, _SURELY_ON
             )
             if (
-                named and outward and top.sighting and self._only_hovered(top, track.path[0].time)
+                named
+                and outward
+                and top.sighting
+                and self._only_hovered(top, track.path[0].time)
                 and not self._in_view
             ):
                 yield self._retract(time)
@@ -256,7 +260,11 @@ class PileTracker:
 
     def _was_held_above(self, top: Track, track: Track) -> bool:
         """Whether the top, held off the middle, has gone and shown a card that landed beneath it."""
-        return not top.released and track.travel < _TRAVELLED and self.distance(top.latest) > 0.7 * _SURELY_ON
+        return (
+            not top.released
+            and track.travel < _TRAVELLED
+            and self.distance(top.latest) > 0.7 * _SURELY_ON
+        )
 
     def _top_shows(self, track: Track) -> bool:
         """Whether the top card has been seen lying there since this one stopped."""
@@ -270,10 +278,17 @@ class PileTracker:
         for depth, known in enumerate(reversed(self.stack[-1:] if self._gone else self.stack)):
             agreement, gap = known.belief.agreement(track.belief), known.gap(track.latest)
             # Jokers look alike, and a card that flew in is no buried one, whatever it is read as.
-            by_face = agreement > 0.3 if depth == 0 else agreement > 0.9 and (gap < 2 * SAME_PLACE or not arrived)
+            by_face = (
+                agreement > 0.3
+                if depth == 0
+                else agreement > 0.9 and (gap < 2 * SAME_PLACE or not arrived)
+            )
             twin = known.face == JOKER_FACE and known.released
             by_face = by_face and not (arrived and (twin or self._flew_in_over(known, track)))
-            by_place = gap < (0.25 if known.presumed else (1.5 if known.released else 3) * SAME_PLACE) and not arrived
+            by_place = (
+                gap < (0.25 if known.presumed else (1.5 if known.released else 3) * SAME_PLACE)
+                and not arrived
+            )
             if by_face or (by_place and (agreement > 0.02 or (not known.released and depth == 0))):
                 return known
         return None
@@ -281,7 +296,10 @@ class PileTracker:
     def _flew_in_over(self, known: Track, track: Track) -> bool:
         """Whether the track was already far out when the known card was still lying there."""
         away = self._distances(track)
-        return away[0] > max(REACH / 2 + 0.15, away[-1] + 0.3) and track.path[0].time - known.seen_at < _HIDDEN / 2
+        return (
+            away[0] > max(REACH / 2 + 0.15, away[-1] + 0.3)
+            and track.path[0].time - known.seen_at < _HIDDEN / 2
+        )
 
     def _is_readable(self, track: Track, weight: float) -> bool:
         return (

@@ -90,18 +90,34 @@ def _resample(image: Image, back: Vector, size: tuple[int, int], shrinks: bool) 
     shift = (1 / zoom - 1) / 2
     sampling = back @ np.array([[1 / zoom, 0, shift], [0, 1 / zoom, shift], [0, 0, 1]])
     flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
-    crop = cv2.warpPerspective(image, sampling, (size[0] * zoom, size[1] * zoom), flags=flags, borderMode=cv2.BORDER_REPLICATE)
+    crop = cv2.warpPerspective(
+        image,
+        sampling,
+        (size[0] * zoom, size[1] * zoom),
+        flags=flags,
+        borderMode=cv2.BORDER_REPLICATE,
+    )
     return cv2.resize(crop, size, interpolation=cv2.INTER_AREA) if shrinks else crop
 
 
 def straighten(image: Image, quad: Quad) -> tuple[Image, Vector]:
     """Cut a card out for the reader. Also returns the homography from the crop to the image."""
     back = cv2.getPerspectiveTransform(READER_CORNERS, quad.astype(np.float32))
-    return _resample(image, back, (READER_WIDTH, READER_HEIGHT), length_of(quad) > 1.8 * READER_HEIGHT), back
+    return _resample(
+        image, back, (READER_WIDTH, READER_HEIGHT), length_of(quad) > 1.8 * READER_HEIGHT
+    ), back
 
 
 def index_corners(image: Image, quad: Quad) -> list[Image]:
     """The two corners that carry an index on every deck, both upright."""
     shrinks = length_of(quad) > 2 * _INDEX_CARD.max()
     turns = (quad.astype(np.float32)[order] for order in ([0, 1, 2, 3], [2, 3, 0, 1]))
-    return [_resample(image, cv2.getPerspectiveTransform(_INDEX_CARD, turn), (INDEX_WIDTH, INDEX_HEIGHT), shrinks) for turn in turns]
+    return [
+        _resample(
+            image,
+            cv2.getPerspectiveTransform(_INDEX_CARD, turn),
+            (INDEX_WIDTH, INDEX_HEIGHT),
+            shrinks,
+        )
+        for turn in turns
+    ]

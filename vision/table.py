@@ -124,7 +124,11 @@ class TableWatcher:
                 reading := self.eyes.read(look, outline, 1 + tracker.is_slow(outline))
             ).whole > 0.6:
                 readings.append(reading)
-            elif outline.score > 0.5 and outline.length < 1.15 * tracker.length and not tracker.lies_at(outline):
+            elif (
+                outline.score > 0.5
+                and outline.length < 1.15 * tracker.length
+                and not tracker.lies_at(outline)
+            ):
                 passing.append(outline)
         taken = {spot.face for spot in other.stack if spot.face is not None} if other.top else set()
         yield from tracker.observe(frame.time, readings, passing, taken)

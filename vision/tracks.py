@@ -80,7 +80,10 @@ class Track:
             / max(time - self.seen_at, 1e-3)
         )
         shift = float(np.hypot(*(outline.centre - self._anchor.centre)))
-        if max(shift, corner_gap(self._anchor.quad, outline.quad) / 2) > SAME_PLACE * outline.length:
+        if (
+            max(shift, corner_gap(self._anchor.quad, outline.quad) / 2)
+            > SAME_PLACE * outline.length
+        ):
             self._anchor, self.since = outline, time
         if self.since == time or self.rest < 0.2:
             self.path.append(Step(time, outline.centre))

@@ -29,7 +29,9 @@ def _show(progress: Progress, task: TaskID, name: str, step: int, loss: float) -
 
 
 def train(
-    work: Annotated[Path, typer.Option(help="Scenes, checkpoints and the exported models.")] = Path("runs"),
+    work: Annotated[Path, typer.Option(help="Scenes, checkpoints and the exported models.")] = Path(
+        "runs"
+    ),
     seed: int = 2,
     scenes: int = 88_000,
     detector_steps: int = 14_000,
@@ -42,7 +44,10 @@ def train(
     except MissingArtError as error:
         raise SystemExit(str(error)) from error
     size, weights = min(scenes, SHARD_SCENES), Weights(work / "detector.onnx", work / "reader.onnx")
-    render, shards = partial(render_shard, work / "scenes", seed, scenes=size), math.ceil(scenes / size)
+    render, shards = (
+        partial(render_shard, work / "scenes", seed, scenes=size),
+        math.ceil(scenes / size),
+    )
     with Progress() as progress:
         with ProcessPoolExecutor(mp_context=multiprocessing.get_context("spawn")) as pool:
             held_out = pool.submit(render, 0, held_out=True)
@@ -50,9 +55,14 @@ def train(
             store = SceneStore(progress.track(rendered, shards, description="Rendering scenes"))
         torch.manual_seed(seed)
         detector, reader = Detector(), Reader()
-        jobs: list[tuple[str, Network, int]] = [("detector", detector, detector_steps), ("reader", reader, reader_steps)]
+        jobs: list[tuple[str, Network, int]] = [
+            ("detector", detector, detector_steps),
+            ("reader", reader, reader_steps),
+        ]
         for name, network, steps in jobs:
-            report = partial(_show, progress, progress.add_task(f"Training the {name}", total=steps), name)
+            report = partial(
+                _show, progress, progress.add_task(f"Training the {name}", total=steps), name
+            )
             fit(network, store, Schedule(steps, rate, seed), work / f"{name}-{seed}.pt", report)
     export_detector(detector, store, weights.detector)
     export_reader(reader, store, weights.reader)

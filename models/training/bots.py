@@ -72,10 +72,19 @@ class _Table:
         self.deck = [*DECK, *[JOKER] * rules.copies(0)]
         self.chance.shuffle(self.deck)
 
-    def note(self, act: Act, pile: Pile | None = None, card: Card | None = None, player: int | None = None, until: float | None = None) -> None:
+    def note(
+        self,
+        act: Act,
+        pile: Pile | None = None,
+        card: Card | None = None,
+        player: int | None = None,
+        until: float | None = None,
+    ) -> None:
         seat = self.seats[player or 1]
         shown = tuple(seat.cards[:_HAND]) if self.rules.rounds and player else ()
-        self.moves.append(Move(round(self.time, 2), act, pile, card, player, until, len(seat.flips), shown))
+        self.moves.append(
+            Move(round(self.time, 2), act, pile, card, player, until, len(seat.flips), shown)
+        )
 
     def wait(self, shortest: float, longest: float) -> None:
         self.time += self.chance.uniform(shortest, longest)
@@ -97,7 +106,12 @@ class _Table:
     def options(self, player: int, fitting: bool = True) -> list[tuple[Card, Pile]]:
         held = self.seats[player].cards[:_HAND]
         piles = [pile for pile in Pile if self.piles[pile]]
-        return [(card, pile) for card in held for pile in piles if self.rules.fits(card, self.piles[pile][-1]) == fitting]
+        return [
+            (card, pile)
+            for card in held
+            for pile in piles
+            if self.rules.fits(card, self.piles[pile][-1]) == fitting
+        ]
 
     def play_until_out_or_blocked(self) -> int | None:
         """The player who went out, or None if both are stuck with nothing to flip."""
@@ -117,7 +131,11 @@ class _Table:
 
     def _play_one(self, able: list[int]) -> int:
         chance, temper = self.chance, self.temper
-        due = {p: max(self.seats[p].ready, self.time + 0.05) + temper.reactions[p - 1] * chance.uniform(0.05, 1.6) for p in able}
+        due = {
+            p: max(self.seats[p].ready, self.time + 0.05)
+            + temper.reactions[p - 1] * chance.uniform(0.05, 1.6)
+            for p in able
+        }
         player = min(due, key=due.__getitem__)
         card, pile = chance.choice(self.options(player))
         same_pile = next(move.time for move in reversed(self.moves) if move.pile is pile)
@@ -144,7 +162,9 @@ class _Table:
             self.wait(0.3, 0.4)
         return player
 
-    def _blunder(self, act: Act, pile: Pile, card: Card, player: int, soonest: float, latest: float) -> None:
+    def _blunder(
+        self, act: Act, pile: Pile, card: Card, player: int, soonest: float, latest: float
+    ) -> None:
         self.wait(soonest, latest)
         self.note(act, pile, card, player)
         self.wait(2.0, 2.8)
@@ -163,7 +183,12 @@ class _Table:
         self.note(Act.WIN, player=winner)
         self.wait(2.5, 3)
         for card in self.seats[opponent(winner)].cards[: self.temper.leftovers]:
-            self.note(Act.TOSS, self.chance.choice([p for p in Pile if self.piles[p]]), card, opponent(winner))
+            self.note(
+                Act.TOSS,
+                self.chance.choice([p for p in Pile if self.piles[p]]),
+                card,
+                opponent(winner),
+            )
             self.wait(0.4, 0.7)
         self.wait(0.8, 1.2)
         self.lift({pile: player for player, pile in _OWN_PILE.items()})
@@ -203,9 +228,14 @@ def _rounds(table: _Table) -> None:
             return
         ahead = out or min(PLAYERS, key=lambda player: len(table.seats[player].cards))
         smaller, larger = sorted(Pile, key=lambda pile: len(table.piles[pile]))
-        quicker = ahead if not table.piles[smaller] or table.chance.random() < 0.85 else opponent(ahead)
+        quicker = (
+            ahead if not table.piles[smaller] or table.chance.random() < 0.85 else opponent(ahead)
+        )
         takers = {smaller: quicker, larger: opponent(quicker)}
-        held = {p: table.seats[p].cards + table.seats[p].flips + table.piles[pile] for pile, p in takers.items()}
+        held = {
+            p: table.seats[p].cards + table.seats[p].flips + table.piles[pile]
+            for pile, p in takers.items()
+        }
         table.wait(0.9, 1.4)
         table.lift(takers)
 
@@ -236,4 +266,11 @@ def perfect_sightings(moves: list[Move], flips_seen: bool = True) -> Iterator[Si
         else:
             stack.append(move.card)
             side = flips_seen and move.act is Act.FLIP
-            yield Sighting(move.time, move.pile, View.CARD, move.card, None if side else move.player, Origin.SIDE if side else Origin.UNKNOWN)
+            yield Sighting(
+                move.time,
+                move.pile,
+                View.CARD,
+                move.card,
+                None if side else move.player,
+                Origin.SIDE if side else Origin.UNKNOWN,
+            )

@@ -49,7 +49,10 @@ class Piece:
         one, two = self.poses[after - 1], self.poses[after]
         share = (time - one.time) / (two.time - one.time)
         share = share * share * (3 - 2 * share)
-        angle, size, width = (a + (b - a) * share for a, b in ((one.angle, two.angle), (one.size, two.size), (one.width, two.width)))
+        angle, size, width = (
+            a + (b - a) * share
+            for a, b in ((one.angle, two.angle), (one.size, two.size), (one.width, two.width))
+        )
         return Pose(time, one.at + (two.at - one.at) * share, angle, size, width)
 
 
@@ -76,7 +79,11 @@ class Choreography:
 
     def perform(self, moves: list[Move], starters_face_down: bool) -> None:
         """With ``starters_face_down``, the first cards are turned over where they lie, as in Speed."""
-        self._waiting = {pile: self._rest(BACK_FACE, 0, self._centre(pile)) for pile in Pile if starters_face_down}
+        self._waiting = {
+            pile: self._rest(BACK_FACE, 0, self._centre(pile))
+            for pile in Pile
+            if starters_face_down
+        }
         for move in moves:
             if move.pile and move.player:
                 self._show_stock(move, move.player)
@@ -93,7 +100,9 @@ class Choreography:
         return np.array([self.chance.uniform(-1.1, 1.1), _OFF_TABLE * (1 if player == 1 else -1)])
 
     def _rest(self, face: int, time: float, at: Vector) -> Piece:
-        piece = Piece(face, [Pose(time, at + self.chance.offset(0.015), self.chance.gauss(0, 0.04))])
+        piece = Piece(
+            face, [Pose(time, at + self.chance.offset(0.015), self.chance.gauss(0, 0.04))]
+        )
         self.cards.append(piece)
         return piece
 
@@ -101,7 +110,9 @@ class Choreography:
         """Spit's face-up stock piles, in a row in front of each player."""
         for place in range(5):
             old = self._stocks.get((player, place))
-            card: Card | None = move.shown[place] if place < len(move.shown) and move.act is not Act.LIFT else None
+            card: Card | None = (
+                move.shown[place] if place < len(move.shown) and move.act is not Act.LIFT else None
+            )
             if old and (card is None or old.face != FACES.index(card)):
                 old.gone = max(move.time - 0.35, old.poses[0].time)
                 del self._stocks[player, place]
@@ -128,21 +139,35 @@ class Choreography:
 
     def _landing(self, time: float, pile: Pile) -> Pose:
         scatter = self.habits.scatter
-        return Pose(time, self._centre(pile) + np.clip(self.chance.offset(scatter), -0.3, 0.3), self.chance.gauss(0, 3.5 * scatter))
+        return Pose(
+            time,
+            self._centre(pile) + np.clip(self.chance.offset(scatter), -0.3, 0.3),
+            self.chance.gauss(0, 3.5 * scatter),
+        )
 
     def _bring(self, move: Move, pile: Pile, player: int) -> Piece:
         chance, end, away = self.chance, self._landing(move.time, pile), self._away(player)
-        start = Pose(move.time - chance.uniform(0.38, 0.55), away, chance.gauss(0, 0.3), _IN_THE_AIR)
+        start = Pose(
+            move.time - chance.uniform(0.38, 0.55), away, chance.gauss(0, 0.3), _IN_THE_AIR
+        )
         poses = [start, replace(end, time=end.time - 0.03, size=1.04), end]
         gone = math.inf
         if move.act is Act.HOVER:
-            held = replace(end, at=end.at + away / _OFF_TABLE * chance.uniform(0.15, 0.7), size=_IN_THE_AIR)
+            held = replace(
+                end, at=end.at + away / _OFF_TABLE * chance.uniform(0.15, 0.7), size=_IN_THE_AIR
+            )
             wavering = replace(held, time=move.time + 0.2, at=held.at + chance.offset(0.015))
             gone = move.time + 0.6
             poses = [start, held, wavering, replace(start, time=gone)]
         piece = Piece(FACES.index(move.card), poses, gone)
         self.cards.append(piece)
-        self._hold(poses, player, away, approach=False, linger=0 if move.act is Act.HOVER else chance.uniform(0.03, 0.2))
+        self._hold(
+            poses,
+            player,
+            away,
+            approach=False,
+            linger=0 if move.act is Act.HOVER else chance.uniform(0.03, 0.2),
+        )
         return piece
 
     def _flip(self, move: Move, pile: Pile, player: int) -> Piece:
@@ -163,11 +188,16 @@ class Choreography:
         away = self._away(player)
         for piece in pieces:
             lying = replace(piece.poses[-1], time=time - 0.1)
-            piece.poses += [lying, replace(lying, time=time + 0.4, at=lying.at + away, size=_IN_THE_AIR)]
+            piece.poses += [
+                lying,
+                replace(lying, time=time + 0.4, at=lying.at + away, size=_IN_THE_AIR),
+            ]
             piece.gone = time + 0.4
         self._hold(pieces[-1].poses[-2:], player, away, approach=True, linger=0)
 
-    def _hold(self, path: list[Pose], player: int, away: Vector, approach: bool, linger: float) -> None:
+    def _hold(
+        self, path: list[Pose], player: int, away: Vector, approach: bool, linger: float
+    ) -> None:
         """A hand that follows a card's path, stays ``linger`` seconds, and leaves."""
         toward = away - path[-1].at if linger else away
         angle = math.atan2(-toward[0], toward[1])
@@ -176,5 +206,8 @@ class Choreography:
         if approach:
             poses.insert(0, Pose(poses[0].time - 0.35, away, angle))
         if linger:
-            poses += [replace(poses[-1], time=poses[-1].time + linger), Pose(poses[-1].time + linger + 0.4, away, angle)]
+            poses += [
+                replace(poses[-1], time=poses[-1].time + linger),
+                Pose(poses[-1].time + linger + 0.4, away, angle),
+            ]
         self.hands.append(Piece(0, poses, poses[-1].time, player))

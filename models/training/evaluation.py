@@ -22,18 +22,30 @@ def evaluate(networks: Networks, scenes: SceneStore) -> dict[str, float]:
     for index in range(len(scenes)):
         scene, eyes = scenes[index], Eyes(networks)
         frame = Frame.from_bgr(0, scene.picture)
-        look = eyes.look(frame, np.array([frame.width, frame.height]) / 2, frame.width / VIEW_LENGTHS)
+        look = eyes.look(
+            frame, np.array([frame.width, frame.height]) / 2, frame.width / VIEW_LENGTHS
+        )
         readings = [eyes.read(look, outline) for outline in look.outlines]
         for card in scene.cards:
             if not card.is_top or card.outside > 0.1 or card.handled > 1 / 3:
                 continue
             tally["cards"] += 1
-            near = (r for r in readings if corner_gap(r.quad, card.quad) < _FOUND * length_of(card.quad))
+            near = (
+                r for r in readings if corner_gap(r.quad, card.quad) < _FOUND * length_of(card.quad)
+            )
             if reading := next(near, None):
                 belief = reading.belief
                 right = belief.rank_chance(card.face) == belief.rank_chance(belief.best)
                 sure = belief.rank_chance(belief.best) >= SURE
-                tally.update(found=1, rank=right, rank_and_suit=belief.best == card.face, sure_and_right=sure and right, sure_and_wrong=sure and not right)
+                tally.update(
+                    found=1,
+                    rank=right,
+                    rank_and_suit=belief.best == card.face,
+                    sure_and_right=sure and right,
+                    sure_and_wrong=sure and not right,
+                )
     cards = tally.pop("cards", 0)
     names = ("found", "rank", "rank_and_suit", "sure_and_right", "sure_and_wrong")
-    return {"cards": cards} | {f"{name}_%": round(100 * tally[name] / max(cards, 1), 1) for name in names}
+    return {"cards": cards} | {
+        f"{name}_%": round(100 * tally[name] / max(cards, 1), 1) for name in names
+    }

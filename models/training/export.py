@@ -36,25 +36,51 @@ def _export(network: Network, examples: list[Image], path: Path, any_size: bool)
     with tempfile.TemporaryDirectory() as scratch, warnings.catch_warnings(action="ignore"):
         full = Path(scratch, "full.onnx")
         torch.onnx.export(
-            network.cpu().eval(), (torch.from_numpy(examples[0][None]),), str(full), input_names=["pictures"],
-            output_names=["outputs"], dynamic_axes=sizes, opset_version=18, dynamo=False,
+            network.cpu().eval(),
+            (torch.from_numpy(examples[0][None]),),
+            str(full),
+            input_names=["pictures"],
+            output_names=["outputs"],
+            dynamic_axes=sizes,
+            opset_version=18,
+            dynamo=False,
         )
         nodes = onnx.load(full).graph.node
         users = {name: node.op_type for node in nodes for name in node.input}
         # The layers that give the answers stay exact; they are the ones with no ReLU after them.
-        answers = [node.name for node in nodes if node.op_type == "Conv" and users.get(node.output[0]) != "Relu"]
-        first_convolution = next(place for place, node in enumerate(nodes) if node.op_type == "Conv")
+        answers = [
+            node.name
+            for node in nodes
+            if node.op_type == "Conv" and users.get(node.output[0]) != "Relu"
+        ]
+        first_convolution = next(
+            place for place, node in enumerate(nodes) if node.op_type == "Conv"
+        )
         # Seven-bit weights cannot overflow the multiply-add of processors without VNNI.
         quantization.quantize_static(
-            full, path, _Examples(examples), op_types_to_quantize=["Conv", "Relu", "Add", "Concat", "Resize"],
-            nodes_to_exclude=[*answers, nodes[-1].name, *(node.name for node in nodes[:first_convolution])],
-            per_channel=True, reduce_range=True, activation_type=quantization.QuantType.QUInt8,
+            full,
+            path,
+            _Examples(examples),
+            op_types_to_quantize=["Conv", "Relu", "Add", "Concat", "Resize"],
+            nodes_to_exclude=[
+                *answers,
+                nodes[-1].name,
+                *(node.name for node in nodes[:first_convolution]),
+            ],
+            per_channel=True,
+            reduce_range=True,
+            activation_type=quantization.QuantType.QUInt8,
         )
 
 
 def export_detector(detector: Detector, scenes: SceneStore, path: Path) -> None:
     chance, count = Chance(0), min(len(scenes), _CALIBRATION_SCENES)
-    _export(detector, [detector_sample(chance, scenes[index])[0] for index in range(count)], path, any_size=True)
+    _export(
+        detector,
+        [detector_sample(chance, scenes[index])[0] for index in range(count)],
+        path,
+        any_size=True,
+    )
 
 
 def export_reader(reader: Reader, scenes: SceneStore, path: Path) -> None:

@@ -38,7 +38,9 @@ class Conditions:
 
     seed: int
     rules: Rules = field(default_factory=Rules)
-    temper: Temper = field(default_factory=lambda: Temper(fouls=0.04, races=0.4, hovers=0.15, leftovers=2))
+    temper: Temper = field(
+        default_factory=lambda: Temper(fouls=0.04, races=0.4, hovers=0.15, leftovers=2)
+    )
     habits: Habits = field(default_factory=Habits)
     size: tuple[int, int] = (854, 480)
     frame_rate: int = 30
@@ -64,7 +66,10 @@ class _Set:
     def __init__(self, conditions: Conditions, moves: list[Move]) -> None:
         self.conditions, chance, art = conditions, Chance(conditions.seed), load_art(held_out=True)
         self._chance, self._deck = chance, Deck(chance, art, conditions.deck)
-        self._sprites = [card_sprite(chance, self._deck, face, 0.14, conditions.worn) for face in range(BACK_FACE + 1)]
+        self._sprites = [
+            card_sprite(chance, self._deck, face, 0.14, conditions.worn)
+            for face in range(BACK_FACE + 1)
+        ]
         self._hands = [draw_hand(chance, tone) for tone in conditions.skin]
         self._table = table_top(chance, art, 900, conditions.table)
         self._dance = Choreography(chance, conditions.habits)
@@ -80,16 +85,25 @@ class _Set:
         c = self.conditions
         scale, bumped = c.card_share * max(c.size), c.bump_at is not None and time >= c.bump_at
         centre = np.array(c.size) / 2 + bumped * scale * np.array([0.55, -0.35])
-        return camera(centre, scale, math.radians(c.tilt), 0.02, math.radians(c.roll + 5 * bumped), 9)
+        return camera(
+            centre, scale, math.radians(c.tilt), 0.02, math.radians(c.roll + 5 * bumped), 9
+        )
 
     def picture(self, time: float) -> Image:
         view, c = self.view(time), self.conditions
         present = [piece for piece in self._dance.cards if piece.poses[0].time <= time < piece.gone]
-        resting = [piece for piece in present if not self._motion(piece, view, time).any() and piece.pose(time).size == 1]
+        resting = [
+            piece
+            for piece in present
+            if not self._motion(piece, view, time).any() and piece.pose(time).size == 1
+        ]
         key = (view.tobytes(), resting)
         if self._still is None or self._still[0] != key:
             texture = view @ np.array([[1, 0, -450], [0, 1, -450], [0, 0, _TABLE_UNIT]])
-            self._still = (key, cv2.warpPerspective(self._table, texture, c.size, borderMode=cv2.BORDER_REFLECT))
+            self._still = (
+                key,
+                cv2.warpPerspective(self._table, texture, c.size, borderMode=cv2.BORDER_REFLECT),
+            )
             for piece in resting:
                 self._lay(self._still[1], piece, view, time, np.array([1, 1.5, 5, 0.3]))
         canvas = self._still[1].copy()
@@ -101,7 +115,16 @@ class _Set:
             canvas = cv2.add(canvas, cv2.multiply(~canvas, self._shine, scale=1 / 255))
         canvas = add_noise(self._chance, cv2.flip(canvas, 1) if c.mirrored else canvas, c.noise)
         if c.label:
-            cv2.putText(canvas, c.label, (14, c.size[1] - 16), cv2.FONT_HERSHEY_SIMPLEX, c.size[1] / 900, (255, 255, 255), 1, cv2.LINE_AA)
+            cv2.putText(
+                canvas,
+                c.label,
+                (14, c.size[1] - 16),
+                cv2.FONT_HERSHEY_SIMPLEX,
+                c.size[1] / 900,
+                (255, 255, 255),
+                1,
+                cv2.LINE_AA,
+            )
         return canvas
 
     def _motion(self, piece: Piece, view: Vector, time: float) -> Vector:
@@ -117,7 +140,9 @@ class _Set:
             sprite, corners = self._hands[piece.player - 1], hand_corners(pose.at, pose.angle, 0.9)
         else:
             sprite = self._sprites[piece.face if pose.width > 0 else BACK_FACE]
-            corners = card_corners(pose.at, pose.angle, self._deck.aspect * max(abs(pose.width), 0.03), pose.size)
+            corners = card_corners(
+                pose.at, pose.angle, self._deck.aspect * max(abs(pose.width), 0.03), pose.size
+            )
         quad = project(view, corners)
         if cv2.isContourConvex(quad):
             lay(canvas, sprite, quad, shadow, np.clip(self._motion(piece, view, time), -70, 70))
@@ -125,28 +150,49 @@ class _Set:
 
 def _truth(moves: list[Move], view: Vector, mirrored: bool) -> Iterator[dict[str, object]]:
     """The moves, with piles and players named as they appear in the picture."""
-    left, right, one = project(view, np.array([[-1, 0], [1, 0], [0, 1]])) * [-1 if mirrored else 1, 1]
+    left, right, one = project(view, np.array([[-1, 0], [1, 0], [0, 1]])) * [
+        -1 if mirrored else 1,
+        1,
+    ]
     in_order = left_to_right(left, right)
     at_the_bottom = (axes(left, right)[1] @ (one - left) > 0) == in_order
     for move in moves:
         if move.act in _TRUTHS:
             pile = move.pile and (move.pile if in_order else move.pile.other)
             player = move.player and (move.player if at_the_bottom else opponent(move.player))
-            fact = {"time": move.time, "call": move.act, "pile": pile, "card": move.card and str(move.card), "until": move.until}
+            fact = {
+                "time": move.time,
+                "call": move.act,
+                "pile": pile,
+                "card": move.card and str(move.card),
+                "until": move.until,
+            }
             fact["player"] = None if move.act is Act.FLIP else player
             yield {key: value for key, value in fact.items() if value is not None}
 
 
-def film(conditions: Conditions, path: Path, preset: str = "ultrafast", seconds: float = math.inf) -> None:
+def film(
+    conditions: Conditions, path: Path, preset: str = "ultrafast", seconds: float = math.inf
+) -> None:
     """Write the video to ``path``, and its truth beside it as ``.truth.jsonl``."""
     cv2.setNumThreads(1)
-    moves = [move for move in play_game(conditions.rules, conditions.seed, conditions.temper) if move.time < seconds]
+    moves = [
+        move
+        for move in play_game(conditions.rules, conditions.seed, conditions.temper)
+        if move.time < seconds
+    ]
     scene = _Set(conditions, moves)
     with av.open(str(path), "w", container_options={"movflags": "faststart"}) as container:
-        stream = container.add_stream("libx264", conditions.frame_rate, options={"crf": str(conditions.quality), "preset": preset})
+        stream = container.add_stream(
+            "libx264",
+            conditions.frame_rate,
+            options={"crf": str(conditions.quality), "preset": preset},
+        )
         (stream.width, stream.height), stream.pix_fmt = conditions.size, "yuv420p"
         for number in range(int(min(moves[-1].time + _AFTERWARD, seconds) * conditions.frame_rate)):
-            packed = cv2.cvtColor(scene.picture(number / conditions.frame_rate), cv2.COLOR_BGR2YUV_I420)
+            packed = cv2.cvtColor(
+                scene.picture(number / conditions.frame_rate), cv2.COLOR_BGR2YUV_I420
+            )
             container.mux(stream.encode(av.VideoFrame.from_ndarray(packed, "yuv420p")))
         container.mux(stream.encode())
     lines = (json.dumps(fact) + "\n" for fact in _truth(moves, scene.view(0), conditions.mirrored))

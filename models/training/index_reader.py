@@ -23,8 +23,12 @@ def index_samples(chance: Chance, scene: Scene) -> list[tuple[Image, int]]:
     for card in scene.cards:
         wanted = card.face < JOKER_FACE and (card.face % 13 > 9 or chance.happens(_NUMBER_CARDS))
         if wanted and card.is_top and card.outside < 0.15:
-            corners = index_corners(scene.picture, jittered(chance, card.quad, chance.choice([0.005, 0.01, 0.018])))
-            samples += [(corner, card.face) for corner in np.split(recolour(chance, np.vstack(corners)), 2)]
+            corners = index_corners(
+                scene.picture, jittered(chance, card.quad, chance.choice([0.005, 0.01, 0.018]))
+            )
+            samples += [
+                (corner, card.face) for corner in np.split(recolour(chance, np.vstack(corners)), 2)
+            ]
     return samples
 
 
@@ -34,8 +38,12 @@ class IndexReader(Network):
     def __init__(self) -> None:
         super().__init__()
         self.body = nn.Sequential(
-            convolution(3, 32, 2), convolution(32, 32), convolution(32, 64, 2), convolution(64, 64),
-            convolution(64, 96, 2), convolution(96, 96),
+            convolution(3, 32, 2),
+            convolution(32, 32),
+            convolution(32, 64, 2),
+            convolution(64, 64),
+            convolution(64, 96, 2),
+            convolution(96, 96),
         )
         self.out = nn.Linear(2 * 96, 17)
 
@@ -53,4 +61,6 @@ class IndexReader(Network):
         with half_precision(corners.device):
             guess = self(corners).float()
         rank = functional.cross_entropy(guess[:, :13], faces % 13, label_smoothing=0.003)
-        return rank + 0.6 * functional.cross_entropy(guess[:, 13:], faces // 13, label_smoothing=0.003)
+        return rank + 0.6 * functional.cross_entropy(
+            guess[:, 13:], faces // 13, label_smoothing=0.003
+        )
