@@ -18,7 +18,8 @@ from session.live import DEMO_VIDEO
 _WATCH = """() => {
   window.painted = {};
   new MutationObserver(() => requestAnimationFrame(() => {
-    for (const row of document.querySelectorAll('.calls button')) painted[row.dataset.key] ??= Date.now() / 1000;
+    for (const row of document.querySelectorAll('.calls button'))
+      painted[row.dataset.key] ??= Date.now() / 1000;
   })).observe(document.querySelector('.calls'), {childList: true});
 }"""
 
@@ -43,7 +44,8 @@ def live(video: Path = DEMO_VIDEO) -> None:
         began, cpu, memory, zero = time.time(), sum(process.cpu_times()[:2]), 0, float("inf")
         while camera.position < len(frames):
             state = app.api("state?after=" + str(app.api("state")["version"]))
-            # The frame of a state was stamped before the state arrived, so this bounds the clock's zero.
+            # The frame of a state was stamped before the state arrived, so this bounds the clock's
+            # zero.
             zero, memory = (
                 min(zero, time.time() - state["time"]),
                 max(memory, process.memory_info().rss),

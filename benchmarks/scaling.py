@@ -36,7 +36,7 @@ def _write_video(path: Path, games: int) -> None:
         for game in range(games):
             with av.open(str(DEMO_VIDEO)) as source:
                 stream = source.streams.video[0]
-                copy = target.streams[0] if game else target.add_stream_from_template(stream)
+                copy = target.streams.video[0] if game else target.add_stream_from_template(stream)
                 shift = game * (stream.duration or 0)
                 for packet in source.demux(stream):
                     if packet.dts is not None and packet.pts is not None:

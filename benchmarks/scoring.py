@@ -16,7 +16,7 @@ _MUST_PROMPT = 6.0  # seconds; players end a shorter stall unaided
 
 
 def _is_about(call: Call, fact: Json) -> bool:
-    return (
+    return bool(
         call.pile == fact["pile"]
         and str(call.card)[:-1] == fact["card"][:-1]
         and abs(call.time - fact["time"]) <= _NEAR

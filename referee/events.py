@@ -67,7 +67,10 @@ class Sighting:
 
 @dataclass(frozen=True, slots=True)
 class Tick:
-    """Time has passed. A ``final`` tick ends the log: waiting calls settle and no prompt follows."""
+    """Time has passed.
+
+    A ``final`` tick ends the log: waiting calls settle and no prompt follows.
+    """
 
     time: float
     final: bool = False

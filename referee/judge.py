@@ -44,7 +44,10 @@ class _Lift:
 
 
 class Judge:
-    """A state machine from events to calls, written on ``sheet``. It knows nothing of corrections."""
+    """A state machine from events to calls, written on ``sheet``.
+
+    It knows nothing of corrections.
+    """
 
     def __init__(self, rules: Rules, sheet: Sheet, takers: Mapping[int, int]) -> None:
         self.rules, self.sheet, self.takers = rules, sheet, takers
@@ -98,7 +101,10 @@ class Judge:
         self._run_timers()
 
     def add(self, cause: int, sighting: Sighting) -> None:
-        """Lay a card that vision missed. Others may still hide above it, so the pile stays unseen."""
+        """Lay a card that vision missed.
+
+        Others may still hide above it, so the pile stays unseen.
+        """
         if self.game and self.game.playing and sighting.card:
             self.game.see(
                 Arrival(cause, sighting, sighting.card, allowed=sighting.origin is not Origin.SIDE)

@@ -59,7 +59,10 @@ class Referee:
     def restore(
         cls, rules: Rules, events: Iterable[Event], calls: Iterable[Call], withdrawn: Iterable[int]
     ) -> Referee:
-        """Take up a stored log. Its calls stand as they were made until a correction touches them."""
+        """Take up a stored log.
+
+        Its calls stand as they were made until a correction touches them.
+        """
         referee = cls(rules)
         referee.events, referee.withdrawn = list(events), set(withdrawn)
         referee.calls = {call.id: call for call in calls}
@@ -153,7 +156,8 @@ class Referee:
             command = replace(command, action=Action.WINNER)
         if command.action in corrections.CORRECTIONS or command.action is Action.ADD_CARD:
             return
-        game = target.game if target else self.judge.game and self.judge.game.number
+        current = self.judge.game
+        game = target.game if target else current.number if current else None
         self._note_rulings()
         times = [call.time for call in self._rulings.values() if call.game == game]
         self.judge.obey(place, command, game, max(times, default=None))

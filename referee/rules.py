@@ -87,11 +87,15 @@ class Rules:
         )
         if self.rounds:
             layout = [
-                f"{deal}. Up to {self.stock} go into five stock piles, and the rest are for flipping.",
-                "When neither can play, each player who has a card to flip turns one onto a centre pile.",
-                "A round ends when a player's stock is gone, or when both are stuck with nothing to flip. "
+                f"{deal}. Up to {self.stock} go into five stock piles, "
+                "and the rest are for flipping.",
+                "When neither can play, each player who has a card to flip turns "
+                "one onto a centre pile.",
+                "A round ends when a player's stock is gone, "
+                "or when both are stuck with nothing to flip. "
                 "Each then takes a centre pile, and they deal again.",
-                f"A player with {self.stock} cards or fewer has none to flip, so that round has one centre pile. "
+                f"A player with {self.stock} cards or fewer has none to flip, "
+                "so that round has one centre pile. "
                 "Going out with no cards left wins.",
             ]
         else:
@@ -102,7 +106,8 @@ class Rules:
             )
             layout = [
                 f"{deal}: five in hand, the rest to draw.",
-                f"The centre row is a side pile of {self.side_pile}, two starting cards, and another side pile of {self.side_pile}.",
+                f"The centre row is a side pile of {self.side_pile}, two starting cards, "
+                f"and another side pile of {self.side_pile}.",
                 "When neither can play, each flips a card from a side pile.",
                 f"When the side piles run out, {kept} shuffled to make new ones.",
                 "The first to play all their cards wins.",
@@ -110,7 +115,8 @@ class Rules:
         match = {
             "single": "Every game stands alone.",
             "best-of": f"A match is the best of {self.match_target} games.",
-            "points": f"The winner scores a point for each card that the loser holds; {self.match_target} points win the match.",
+            "points": "The winner scores a point for each card that the loser holds; "
+            f"{self.match_target} points win the match.",
         }
         return [
             *layout,
@@ -122,7 +128,8 @@ class Rules:
             "Two jokers are wild: a joker goes on anything, and anything goes on a joker."
             if self.jokers
             else "No jokers.",
-            f"A win with a foul that was played over {'counts' if self.win_with_foul else 'does not count'}.",
+            "A win with a foul that was played over "
+            f"{'counts' if self.win_with_foul else 'does not count'}.",
             f'The referee asks "Stuck?" after {self.stall_seconds:g} seconds without a card.',
             match[self.match],
         ]
@@ -142,7 +149,7 @@ def _checked(key: str, value: Any) -> Any:
                 f"cards must be a number above 0, or two such as [18, 22], not {shown}."
             )
         return tuple(pair)
-    wanted = type(defaults[key])
+    wanted: Any = type(defaults[key])
     if type(value) is not wanted and not (wanted is float and type(value) is int):
         raise InputError(f"{key} must be {_TYPE_WORDS[wanted]}, not {shown}.")
     if key in _RANGES and not _RANGES[key][0] <= value <= _RANGES[key][1]:

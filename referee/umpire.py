@@ -34,7 +34,10 @@ class Arrival:
 
 @dataclass
 class Umpire:
-    """Rules on the cards of one deal. ``trusts_hands`` is False where flips are held in the hand."""
+    """Rules on the cards of one deal.
+
+    ``trusts_hands`` is False where flips are held in the hand.
+    """
 
     deal: Deal
     sheet: Sheet

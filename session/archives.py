@@ -1,4 +1,4 @@
-"""A session as one JSON document, and as an archive with its video that another computer imports."""
+"""A session as one JSON document, and as an archive with its video for another computer."""
 
 from __future__ import annotations
 

@@ -25,7 +25,8 @@ def register(
     db: sqlite3.Connection, session: str, file: str, start: float, finish: float | None
 ) -> None:
     db.execute(
-        "INSERT INTO videos VALUES (?, ?, ?, ?) ON CONFLICT (session, file) DO UPDATE SET finish = excluded.finish",
+        "INSERT INTO videos VALUES (?, ?, ?, ?) ON CONFLICT (session, "
+        "file) DO UPDATE SET finish = excluded.finish",
         (session, file, start, finish),
     )
 
@@ -36,8 +37,9 @@ def footage_of(
     """The files that show any of the given stretch, in order."""
     with store.reading() as db:
         rows = db.execute(
-            """SELECT file, start, finish FROM videos v WHERE session = ? AND start <= ? AND ? <= coalesce(
-                 finish, (SELECT min(start) FROM videos WHERE session = v.session AND start > v.start), 1e9)
+            """SELECT file, start, finish FROM videos v WHERE session = ? AND start <= ?
+               AND ? <= coalesce(finish, (SELECT min(start) FROM videos
+                                          WHERE session = v.session AND start > v.start), 1e9)
                ORDER BY start""",
             (session, finish, start),
         ).fetchall()

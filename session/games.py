@@ -36,7 +36,7 @@ def seated(db: sqlite3.Connection, game: int) -> list[int | None]:
 def _match_for(
     db: sqlite3.Connection, session: Session, players: list[int | None]
 ) -> tuple[int, bool]:
-    """The session's undecided match between these two, or a new one; and whether seats are swapped."""
+    """The undecided match between these two, or a new one; and whether seats are swapped."""
     last = db.execute(
         "SELECT * FROM games WHERE session = ? ORDER BY number DESC LIMIT 1", (session.id,)
     ).fetchone()
@@ -65,7 +65,8 @@ def save_game(db: sqlite3.Connection, session: Session, summary: Summary, names:
     else:
         players = [player_id(db, name) for name in names]
         game = db.execute(
-            "INSERT INTO games (session, number, match, swapped, started, start, finish) VALUES (?, ?, ?, ?, ?, 0, 0)",
+            "INSERT INTO games (session, number, match, swapped, started, start, "
+            "finish) VALUES (?, ?, ?, ?, ?, 0, 0)",
             (session.id, summary.game, *_match_for(db, session, players), started),
         ).lastrowid
     db.execute(

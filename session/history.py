@@ -16,12 +16,15 @@ from session.players import Names, player_name
 PAGE = 25
 _RECENT = 50  # games behind a player's typical figures and trends
 _GAMES = """
-    SELECT g.*, s.kind, s.rules, a.player AS id1, b.player AS id2, one.name AS name1, two.name AS name2
+    SELECT g.*, s.kind, s.rules, a.player AS id1, b.player AS id2,
+           one.name AS name1, two.name AS name2
     FROM games g CROSS JOIN sessions s ON s.id = g.session
-    CROSS JOIN seats a ON a.game = g.id AND a.seat = 1 CROSS JOIN seats b ON b.game = g.id AND b.seat = 2
+    CROSS JOIN seats a ON a.game = g.id AND a.seat = 1
+    CROSS JOIN seats b ON b.game = g.id AND b.seat = 2
     LEFT JOIN players one ON one.id = a.player LEFT JOIN players two ON two.id = b.player"""
 _NEWEST_FIRST = "ORDER BY g.started DESC, g.id DESC"
-_SEARCH = "instr(one.folded, ?) OR instr(two.folded, ?) OR instr(g.session, ?) OR instr(g.started, ?) OR instr(lower(json_extract(s.rules, '$.name')), ?)"
+_SEARCH = """instr(one.folded, ?) OR instr(two.folded, ?) OR instr(g.session, ?)
+    OR instr(g.started, ?) OR instr(lower(json_extract(s.rules, '$.name')), ?)"""
 
 
 def seat_name(names: Iterable[str | None], seat: int) -> str:

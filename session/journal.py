@@ -34,7 +34,10 @@ def picture_name(cause: int) -> str:
 
 
 class Journal:
-    """Holds a session's lock. What cannot be written is kept and tried again, with ``trouble`` set."""
+    """Holds a session's lock.
+
+    What cannot be written is kept and tried again, with ``trouble`` set.
+    """
 
     def __init__(self, store: Store, session: Session, names: Names = (None, None)) -> None:
         self.store, self.session, self.names = store, session, names

@@ -30,7 +30,8 @@ def _catch_up(db: sqlite3.Connection) -> None:
     }
     results = db.execute(
         f"""SELECT player, opponent FROM seats WHERE game IN (SELECT id {_UNRATED})
-            AND won AND counted AND player IS NOT NULL AND opponent IS NOT NULL ORDER BY started, game"""
+            AND won AND counted AND player IS NOT NULL AND opponent IS NOT NULL
+            ORDER BY started, game"""
     ).fetchall()
     for winner, loser in results:
         [ratings[winner]], [ratings[loser]] = model.rate([[ratings[winner]], [ratings[loser]]])
@@ -52,8 +53,10 @@ def ladder(store: Store) -> list[Json]:
     with store.reading() as db:
         rows = db.execute(
             """SELECT id, name, CAST(round(? + ? * (mu - 3 * sigma)) AS INTEGER) AS rating,
-                      coalesce(sum(games), 0) AS games, coalesce(sum(won), 0) AS won, coalesce(sum(lost), 0) AS lost
-               FROM players LEFT JOIN totals ON player = id GROUP BY id ORDER BY rating DESC, folded""",
+                      coalesce(sum(games), 0) AS games, coalesce(sum(won), 0) AS won,
+                      coalesce(sum(lost), 0) AS lost
+               FROM players LEFT JOIN totals ON player = id
+               GROUP BY id ORDER BY rating DESC, folded""",
             (_NEWCOMER, _POINTS_A_UNIT),
         )
         return [dict(row) for row in rows]

@@ -98,7 +98,8 @@ class Live:
                 except Exception as error:
                     log.exception("The loop failed")
                     self.alerts["fault"] = (
-                        f"Something went wrong: {error!r}. The log has the details; refereeing goes on."
+                        f"Something went wrong: {error!r}. The log has the details; "
+                        "refereeing goes on."
                     )
                     self.sitting.lose_picture()
                     self.sitting.watcher = self._new_watcher()

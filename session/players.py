@@ -76,7 +76,8 @@ def merge_players(db: sqlite3.Connection, player: int, into: int) -> None:
     ).fetchone()
     if player == into or met:
         raise InputError(
-            f"{names[0]} and {names[1]} cannot be merged: a game would have one person in both seats."
+            f"{names[0]} and {names[1]} cannot be merged: "
+            "a game would have one person in both seats."
         )
     _replace_player(db, player, into)
 

@@ -30,7 +30,8 @@ def presets() -> dict[str, str]:
 def load_preset(name: str) -> Rules:
     if name.lower() not in presets():
         raise InputError(
-            f"There are no rules called {name!r}; use a .toml file or one of {', '.join(presets())}."
+            f"There are no rules called {name!r}; "
+            f"use a .toml file or one of {', '.join(presets())}."
         )
     return _load_file(_PRESETS / f"{name.lower()}.toml")
 

@@ -52,7 +52,10 @@ class Recorder:
     """After a failure it stops, with the reason in ``trouble``; it never stops the refereeing."""
 
     def __init__(self, store: Store, session: Session, cap: int, lossless: bool = False) -> None:
-        """``cap`` is in bytes. A ``lossless`` recorder makes its caller wait instead of dropping."""
+        """``cap`` is in bytes.
+
+        A ``lossless`` recorder makes its caller wait instead of dropping.
+        """
         self.cap = cap
         self.trouble: str | None = None
         self.dropped = 0

@@ -66,7 +66,8 @@ def replay_video(
         sitting.finish()
         if not sitting.referee.calls:
             raise InputError(
-                f"{video.name} shows no cards in play; film both centre piles, face up and well lit."
+                f"{video.name} shows no cards in play; film both centre piles, "
+                "face up and well lit."
             )
         kept = bool(summarise_games(sitting.referee.standing(), rules))
         if journal and not kept:

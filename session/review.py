@@ -52,7 +52,8 @@ def verdict(summary: Summary, names: Names) -> list[str]:
         )
         lines.append(f"Not certain at {clock(call.time)}: {doubt}.")
     return lines + [
-        f"Missed play at {clock(missed.time)}: {seat_name(names, missed.player)} held {missed.card}, which fitted {missed.top}."
+        f"Missed play at {clock(missed.time)}: "
+        f"{seat_name(names, missed.player)} held {missed.card}, which fitted {missed.top}."
         for missed in summary.missed_plays
     ]
 

@@ -31,7 +31,8 @@ _FORMAT_1 = (
     """CREATE TABLE seats (
         game INTEGER NOT NULL REFERENCES games ON DELETE CASCADE, seat INTEGER NOT NULL,
         player INTEGER REFERENCES players, opponent INTEGER REFERENCES players,
-        started TEXT NOT NULL, counted INTEGER NOT NULL, won INTEGER NOT NULL, lost INTEGER NOT NULL,
+        started TEXT NOT NULL, counted INTEGER NOT NULL,
+        won INTEGER NOT NULL, lost INTEGER NOT NULL,
         plays INTEGER NOT NULL, fouls INTEGER NOT NULL, lost_races INTEGER NOT NULL,
         cards_a_minute REAL, median_reaction REAL, best_reaction REAL, longest_run INTEGER NOT NULL,
         PRIMARY KEY (game, seat))""",
@@ -46,7 +47,8 @@ _FORMAT_1 = (
         PRIMARY KEY (player, opponent)) WITHOUT ROWID""",
     """CREATE TRIGGER seat_added AFTER INSERT ON seats WHEN new.counted AND new.player IS NOT NULL
        BEGIN
-        INSERT INTO totals VALUES (new.player, coalesce(new.opponent, 0), 1, new.won, new.lost, new.plays, new.fouls)
+        INSERT INTO totals
+        VALUES (new.player, coalesce(new.opponent, 0), 1, new.won, new.lost, new.plays, new.fouls)
         ON CONFLICT (player, opponent) DO UPDATE SET games = games + 1, won = won + new.won,
             lost = lost + new.lost, plays = plays + new.plays, fouls = fouls + new.fouls;
        END""",

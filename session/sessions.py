@@ -54,7 +54,8 @@ class Session:
 
 def insert_session(db: sqlite3.Connection, session: Session) -> None:
     db.execute(
-        "INSERT INTO sessions VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT (id) DO UPDATE SET note = excluded.note",
+        "INSERT INTO sessions VALUES (?, ?, ?, ?, ?, ?, "
+        "?) ON CONFLICT (id) DO UPDATE SET note = excluded.note",
         (
             session.id,
             session.started.isoformat(),

@@ -129,11 +129,13 @@ class Store:
                 time.sleep(0.05)
 
     def _version(self, db: sqlite3.Connection, newest: int) -> int:
-        query = "SELECT *, (SELECT count(*) FROM sqlite_master) FROM pragma_user_version, pragma_application_id"
+        query = """SELECT *, (SELECT count(*) FROM sqlite_master)
+                   FROM pragma_user_version, pragma_application_id"""
         version, application, tables = db.execute(query).fetchone()
         if version > newest:
             raise InputError(
-                f"{self.path} was written by a newer speedref (format {version}) and is left as it is; "
+                f"{self.path} was written by a newer speedref (format {version}) "
+                "and is left as it is; "
                 "upgrade speedref, or choose another folder with --data-dir."
             )
         if tables and application != APPLICATION_ID:
@@ -147,11 +149,13 @@ class Store:
         except (OSError, sqlite3.OperationalError) as error:
             cause = getattr(error, "strerror", None) or error
             raise UnwritableError(
-                f"The data folder {self.folder} cannot be written ({cause}); free some space, or choose another with --data-dir."
+                f"The data folder {self.folder} cannot be written ({cause}); free some space, "
+                "or choose another with --data-dir."
             ) from error
         except sqlite3.DatabaseError as error:
             if type(error) is not sqlite3.DatabaseError:
                 raise
             raise InputError(
-                f"{self.path} is damaged ({error}) and is left as it is; restore a backup, or move it away to start afresh."
+                f"{self.path} is damaged ({error}) and is left as it is; restore a backup, "
+                "or move it away to start afresh."
             ) from error

@@ -44,7 +44,8 @@ def receive(store: Store, body: IO[bytes]) -> Path:
             path.unlink()
         if isinstance(error, OSError):
             raise InputError(
-                f"The file could not be received ({error.strerror or error}); free some space and try again."
+                f"The file could not be received ({error.strerror or error}); "
+                "free some space and try again."
             ) from error
         raise
     return path

@@ -58,7 +58,8 @@ def replay(
         return
     if rejudge:
         raise InputError(
-            f"--rejudge is for a stored session, and {what} is not one; `speedref history` lists them."
+            f"--rejudge is for a stored session, and {what} is not one; "
+            "`speedref history` lists them."
         )
     # Imported here so that commands which need no vision start at once.
     from rich.console import Console

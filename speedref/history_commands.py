@@ -102,7 +102,8 @@ def export(
                 write_clip(store, session, call, output)
         except OSError as error:
             raise InputError(
-                f"{output} cannot be written ({error.strerror}); choose another place with --output."
+                f"{output} cannot be written ({error.strerror}); "
+                "choose another place with --output."
             ) from error
     say(f"Wrote {output}.")
 

@@ -90,7 +90,8 @@ def play(
             segno.make(pairing.urls[0], error="l").terminal(compact=True)
             print(f"Scan the code, or open {pairing.urls[0]} on a phone on the same Wi-Fi.")
             print(
-                "The phone will warn about the certificate, which was made on this computer; choose to go on."
+                "The phone will warn about the certificate, which was made on this computer; "
+                "choose to go on."
             )
         url = f"http://{_LOOPBACK}:{server.port}/"
         for stop in (signal.SIGINT, signal.SIGTERM):
@@ -145,7 +146,8 @@ def doctor(
     if checkup.size:
         mirrored = ", mirrored" if checkup.mirrored else ""
         print(
-            f"Picture: {feed.name}, {checkup.size[0]} by {checkup.size[1]} at {checkup.frame_rate:.0f} frames a second{mirrored}"
+            f"Picture: {feed.name}, {checkup.size[0]} by {checkup.size[1]} at "
+            f"{checkup.frame_rate:.0f} frames a second{mirrored}"
         )
         print(f"Speed: {checkup.milliseconds_a_frame:.1f} ms of work a frame")
     if checkup.card_length:

@@ -39,7 +39,8 @@ def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> No
 
 def describe(call: Call, names: Names) -> str:
     who = seat_name(names, call.player) if call.player else ""
-    return f"{clock(call.time):>7}  {call.kind:<9}  {call.pile or '':<5}  {call.card or ''!s:<5}  {who:<8}  {call.reason}"
+    what = f"{call.kind:<9}  {call.pile or '':<5}  {call.card or ''!s:<5}"
+    return f"{clock(call.time):>7}  {what}  {who:<8}  {call.reason}"
 
 
 def print_calls(
@@ -56,7 +57,8 @@ def print_calls(
     names, unknown = names or {}, (None, None)
     for call in calls:
         print(
-            f"{call.id:>4} {describe(call, names.get(call.game, unknown))}{' (withdrawn)' * (call.id in withdrawn)}"
+            f"{call.id:>4} "
+            f"{describe(call, names.get(call.game, unknown))}{' (withdrawn)' * (call.id in withdrawn)}"
         )
     games = summarise_games((call for call in calls if call.id not in withdrawn), rules)
     for number, game in enumerate(games, 1):

@@ -42,7 +42,8 @@ ADVICE = {
         ),
         Advice(
             Loss.FROZEN,
-            "The picture is frozen. Unplug the camera and plug it in again, or reopen the phone's page.",
+            "The picture is frozen. Unplug the camera and plug it in again, "
+            "or reopen the phone's page.",
         ),
         Advice(
             Loss.NO_FRAMES,

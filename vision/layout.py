@@ -48,7 +48,7 @@ def axes(left: Vector, right: Vector) -> Vector:
 def in_line(
     cards: Sequence[Reading], left: Vector, right: Vector, length: float
 ) -> list[tuple[float, Reading]]:
-    """The cards on the line through two points, each with its card lengths to the right of the first."""
+    """The cards in line with two points, each with its card lengths right of the first."""
     frame = axes(left, right) / length
     places = ((frame @ (card.centre - left), card) for card in cards)
     return [

@@ -85,7 +85,10 @@ class Patch:
         return 1.0 if self._looked is None else _share(self._changed(self._looked)[_CORE])
 
     def arm(self, player: int) -> float:
-        """The share of a player's lane that differs from the bare table. Skin colour plays no part."""
+        """The share of a player's lane that differs from the bare table.
+
+        Skin colour plays no part.
+        """
         return (
             0.0 if self._settled is None else _share(self._changed(self._settled)[_LANES[player]])
         )

@@ -58,7 +58,10 @@ def source_of(track: Track, patch: Patch) -> Source:
 
 
 def taker_of(top: Track, leavers: Iterable[Track], patch: Patch) -> int | None:
-    """The player toward whom a pile left. ``leavers`` are the tracks seen since its top lay still."""
+    """The player toward whom a pile left.
+
+    ``leavers`` are the tracks seen since its top lay still.
+    """
     start = patch.place_of(top.latest.centre)
     paths = [[patch.place_of(step.centre) for step in track.path] for track in leavers]
     moves = [path[-1][1] - path[0][1] for path in paths if np.hypot(*(path[0] - start)) < 0.6]

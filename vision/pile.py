@@ -80,7 +80,7 @@ class PileTracker:
         return self.top is not None and self.top.gap(outline) < 2 * SAME_PLACE
 
     def is_slow(self, outline: Outline) -> bool:
-        """Whether a card was in about this place a moment ago, and so is worth a careful reading."""
+        """Whether a card was in about this place a moment ago, and so is worth reading well."""
         return any(
             track.gap(outline) < 3 * SAME_PLACE for track in (*self._tracks, *self.stack[-1:])
         )
@@ -259,7 +259,7 @@ class PileTracker:
                 yield from self._uncovered(known, track)
 
     def _was_held_above(self, top: Track, track: Track) -> bool:
-        """Whether the top, held off the middle, has gone and shown a card that landed beneath it."""
+        """Whether the top, held off the middle, has gone and shown a card beneath it."""
         return (
             not top.released
             and track.travel < _TRAVELLED
@@ -416,7 +416,7 @@ class PileTracker:
         top, self._gone, self._in_view = self.top, True, True
         if self.view is not view:
             self.view = view
-            taker = top and taker_of(top, self._passed + self._tracks, self.patch)
+            taker = taker_of(top, self._passed + self._tracks, self.patch) if top else None
             if view is View.EMPTY:
                 self.centre = self.home
             yield Sighting(time, self.pile, view, player=taker)

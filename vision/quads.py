@@ -81,7 +81,7 @@ def overlap(one: Quad, other: Quad) -> float:
 
 def project(matrix: Vector, points: Vector) -> Vector:
     """Map rows of (x, y) through a 3 by 3 homography."""
-    return cv2.perspectiveTransform(np.asarray(points, np.float32)[None], matrix)[0]
+    return np.asarray(cv2.perspectiveTransform(np.asarray(points, np.float32)[None], matrix)[0])
 
 
 def _resample(image: Image, back: Vector, size: tuple[int, int], shrinks: bool) -> Image:

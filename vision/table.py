@@ -206,7 +206,7 @@ class TableWatcher:
         return alone or row.off_centre < off_centre + 0.6
 
     def _is_stock_row(self, cards: list[Reading]) -> bool:
-        """Whether the piles, with nothing played on them yet, have turned out to be in a longer row."""
+        """Whether the piles, with nothing played on them yet, turn out to be in a longer row."""
         left, right = self.piles.values()
         line = in_line(cards, left.centre, right.centre, left.length)
         return (

@@ -41,7 +41,7 @@ def _upright(time: float, frame: av.VideoFrame, turns: int, flipped: bool) -> Fr
 
 
 def _orientation(frame: av.VideoFrame) -> tuple[int, bool]:
-    """Quarter turns, and whether a flip from top to bottom follows them, from the display matrix."""
+    """The display matrix's quarter turns, and whether a flip from top to bottom follows them."""
     matrix = frame.side_data.get(SideData.DISPLAYMATRIX)
     if matrix is None:
         return 0, False
@@ -61,6 +61,7 @@ class Video:
         self.live = isinstance(source, str)
         self.name = name or (without_password(source) if isinstance(source, str) else str(source))
         self.cut_off_at: float | None = None
+        self.duration: float | None = None
         self._container = (
             self._open_stream(source) if isinstance(source, str) else self._open_file(source)
         )
@@ -136,7 +137,8 @@ class Video:
             or 0 < min(stream.width, stream.height) < LEAST_SIDE
         ):
             raise InputError(
-                f"{self.name} is {stream.width} by {stream.height} pixels, outside the limits; use 360p to 8K."
+                f"{self.name} is {stream.width} by {stream.height} pixels, outside the limits; "
+                "use 360p to 8K."
             )
         if (self.duration or 0) > LONGEST_VIDEO:
             raise InputError(
@@ -157,7 +159,7 @@ class Video:
         try:
             for packet in self._container.demux(self._stream):
                 try:
-                    yield from packet.decode()  # type: ignore[misc]
+                    yield from packet.decode()
                 except av.InvalidDataError:
                     continue
         except (av.FFmpegError, OSError):

@@ -58,5 +58,6 @@ def open_webcam(number: int) -> Capture:
             "and allow camera access in the system's privacy settings."
         )
     raise InputError(
-        f"There is no camera {number}; plug one in, or use `speedref play --phone` or `speedref demo`."
+        f"There is no camera {number}; plug one in, "
+        "or use `speedref play --phone` or `speedref demo`."
     )

@@ -15,7 +15,9 @@ REQUESTS_A_SECOND = 500  # for each address; ten open pages make about a hundred
 _LOCAL_HOSTS = ("localhost", "127.0.0.1")
 _MOST_ADDRESSES = 1024
 _HEADERS = {
-    "Content-Security-Policy": "default-src 'self'; img-src 'self' blob: data:; frame-ancestors 'none'; base-uri 'none'",
+    "Content-Security-Policy": (
+        "default-src 'self'; img-src 'self' blob: data:; frame-ancestors 'none'; base-uri 'none'"
+    ),
     "X-Content-Type-Options": "nosniff",
     "Referrer-Policy": "same-origin",
     "Cross-Origin-Resource-Policy": "same-origin",

@@ -49,7 +49,7 @@ class _Connection(HTTPConnection):
         except OSError:
             # Every phone drops one connection when it first meets the certificate.
             return False
-        return bool(super().communicate())
+        return bool(super().communicate())  # type: ignore[no-untyped-call]
 
 
 class _Gateway(wsgi.Gateway_10):
@@ -69,7 +69,7 @@ class _QuietServer(wsgi.Server):
 
 
 def _is_free(host: str, port: int) -> bool:
-    """cheroot sets no option that would refuse a busy port on Windows, so it is tried here first."""
+    """cheroot would not refuse a busy port on Windows, so it is tried here first."""
     with socket.socket() as probe:
         if sys.platform == "win32":
             probe.setsockopt(socket.SOL_SOCKET, socket.SO_EXCLUSIVEADDRUSE, 1)

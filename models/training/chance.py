@@ -30,7 +30,7 @@ class Chance(random.Random):
     def colour(self, low: float = 0, high: float = 255) -> Vector:
         """A BGR colour, more often muted than vivid."""
         vivid = self.arrays.uniform(low, high, 3)
-        return (vivid + (vivid.mean() - vivid) * self.random() ** 2).astype(np.float32)
+        return np.asarray(vivid + (vivid.mean() - vivid) * self.random() ** 2, np.float32)
 
     def noise(self, width: int, height: int, across: float, down: float | None = None) -> Image:
         """Smooth noise of about unit spread, with the given number of bumps each way."""

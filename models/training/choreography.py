@@ -78,7 +78,7 @@ class Choreography:
     _waiting: dict[Pile, Piece] = field(default_factory=dict)
 
     def perform(self, moves: list[Move], starters_face_down: bool) -> None:
-        """With ``starters_face_down``, the first cards are turned over where they lie, as in Speed."""
+        """With ``starters_face_down``, the first cards are turned over where they lie."""
         self._waiting = {
             pile: self._rest(BACK_FACE, 0, self._centre(pile))
             for pile in Pile

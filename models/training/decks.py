@@ -151,7 +151,9 @@ class Deck:
         layout = _LAYOUTS[rank][-1 if chance.happens(0.12) else 0]
         mask = _fitted(pip, self._pip * chance.uniform(0.85, 1), self._pip * self._pip_aspect)
         if self._engraved:
-            mask = (mask * (1 - 0.6 * pattern(chance, *mask.shape[::-1], 4))).astype(np.uint8)
+            mask = (mask * (1 - 0.6 * pattern(chance, mask.shape[1], mask.shape[0], 4))).astype(
+                np.uint8
+            )
         for x, y in layout:
             turned = mask[::-1, ::-1] if y > 0.01 else mask
             _stamp(picture, turned, 80 + x * self._reach[0], 112 + y * self._reach[1], ink)
@@ -162,7 +164,7 @@ class Deck:
         mask = _fitted(pip, width, width * self._pip_aspect)
         if ornate and chance.happens(0.8):
             core = cv2.erode(mask, np.ones((5, 5)), borderValue=0, iterations=chance.randint(1, 3))
-            filigree = pattern(chance, *mask.shape[::-1], chance.uniform(4, 16))
+            filigree = pattern(chance, mask.shape[1], mask.shape[0], chance.uniform(4, 16))
             mask = (mask - core * filigree).astype(np.uint8)
         if ornate and chance.happens(0.35):
             wreath = np.zeros((140, 120), np.uint8)

@@ -50,12 +50,12 @@ def detector_sample(chance: Chance, scene: Scene) -> tuple[Image, list[tuple[boo
 
 
 class Detector(Network):
-    """Outputs a map at stride 16: two class logits, then the shape terms relative to each anchor."""
+    """Outputs a map at stride 16: two class logits, then each anchor's shape terms."""
 
     def __init__(self) -> None:
         super().__init__()
         self.yolo = PoseModel(str(Path(__file__).with_suffix(".yaml")), verbose=False)
-        self.yolo.args = SimpleNamespace(box=1.5, cls=2.0, dfl=0.5)  # type: ignore[assignment]
+        self.yolo.args = SimpleNamespace(box=1.5, cls=2.0, dfl=0.5)
         head = self.yolo.model[-1]
         # The stock branches give most of their width to classes; here the corners need it.
         head.cv2[0] = nn.Sequential(Conv(96, 16, 1), nn.Conv2d(16, 4, 1))
@@ -65,7 +65,7 @@ class Detector(Network):
         nn.init.constant_(head.cv3[0][-1].bias, -4)
 
     def forward(self, pictures: Tensor) -> Tensor:
-        features, saved = standardise(pictures), []
+        features, saved = standardise(pictures), list[Tensor]()
         for layer in self.yolo.model[:-1]:
             features = layer(features if layer.f == -1 else [saved[source] for source in layer.f])
             saved.append(features)

@@ -19,7 +19,7 @@ from models.training.choreography import Choreography, Habits, Piece
 from models.training.decks import Deck
 from models.training.drawing import camera, card_corners, card_sprite, hand_corners, lay
 from models.training.hands import draw_hand
-from models.training.optics import add_noise, glare
+from models.training.optics import add_noise, add_shine, glare
 from models.training.surfaces import table_top
 from referee.events import opponent
 from referee.rules import Rules
@@ -58,13 +58,15 @@ class Conditions:
     skin: tuple[float, float] = (0.15, 0.7)
     quality: int = 24  # x264's constant rate factor
     label: str = ""
+    props: int | None = None  # a seed of their own for the deck, table and hands
 
 
 class _Set:
     """The table, the props and the camera of one film."""
 
     def __init__(self, conditions: Conditions, moves: list[Move]) -> None:
-        self.conditions, chance, art = conditions, Chance(conditions.seed), load_art(held_out=True)
+        self.conditions, art = conditions, load_art(held_out=True)
+        chance = Chance(conditions.props or conditions.seed)
         self._chance, self._deck = chance, Deck(chance, art, conditions.deck)
         self._sprites = [
             card_sprite(chance, self._deck, face, 0.14, conditions.worn)
@@ -112,7 +114,7 @@ class _Set:
             self._lay(canvas, piece, view, time, np.array([5, 8, 15, 0.3]))
         canvas = cv2.multiply(canvas, self._light, scale=1 / 255)
         if c.shiny:
-            canvas = cv2.add(canvas, cv2.multiply(~canvas, self._shine, scale=1 / 255))
+            canvas = add_shine(canvas, self._shine)
         canvas = add_noise(self._chance, cv2.flip(canvas, 1) if c.mirrored else canvas, c.noise)
         if c.label:
             cv2.putText(
@@ -193,7 +195,9 @@ def film(
             packed = cv2.cvtColor(
                 scene.picture(number / conditions.frame_rate), cv2.COLOR_BGR2YUV_I420
             )
-            container.mux(stream.encode(av.VideoFrame.from_ndarray(packed, "yuv420p")))
+            container.mux(
+                stream.encode(av.VideoFrame.from_ndarray(np.asarray(packed, np.uint8), "yuv420p"))
+            )
         container.mux(stream.encode())
     lines = (json.dumps(fact) + "\n" for fact in _truth(moves, scene.view(0), conditions.mirrored))
     path.with_suffix(".truth.jsonl").write_text("".join(lines))

@@ -19,6 +19,7 @@ DEMO = Conditions(
     noise=1.0,
     quality=28,
     label="SIMULATED GAME",
+    props=90,
 )
 SPIT = Conditions(13, _SPIT, Temper((0.3, 0.9)), card_share=0.125, table="felt")
 FILMS = {

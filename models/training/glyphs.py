@@ -66,7 +66,7 @@ def drawn_letter(chance: Chance, letter: str) -> Image:
         stroke((16, 8), (16, 64))
         stroke((44, 8), (16, chance.uniform(36, 48)))
         stroke((chance.uniform(22, 30), 31), (45, 64))
-        for x, y in ((16, 8), (16, 64), (44, 8), (45, 64)):
-            stroke((x - serif * 0.7, y), (x + serif * 0.7, y))
+        for across, down in ((16, 8), (16, 64), (44, 8), (45, 64)):
+            stroke((across - serif * 0.7, down), (across + serif * 0.7, down))
     left, top, width, height = cv2.boundingRect(mask)
     return mask[top : top + height, left : left + width]

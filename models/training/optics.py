@@ -28,7 +28,11 @@ def glare(chance: Chance, width: int, height: int, radius: float, strength: floa
     """A lamp's reflection, from 0 to ``strength``."""
     across = np.exp(-(((np.arange(width) - width * chance.uniform(0.2, 0.8)) / radius) ** 2))
     down = np.exp(-(((np.arange(height) - height * chance.uniform(0.2, 0.8)) / radius) ** 2))
-    return (np.outer(down, across) * strength).astype(np.float32)
+    return np.asarray(np.outer(down, across) * strength, np.float32)
+
+
+def add_shine(picture: Image, shine: Image) -> Image:
+    return cv2.add(picture, cv2.multiply(cv2.bitwise_not(picture), shine, scale=1 / 255))
 
 
 def photograph(chance: Chance, picture: Image) -> Image:
@@ -46,7 +50,7 @@ def photograph(chance: Chance, picture: Image) -> Image:
         shine = to_bytes(
             glare(chance, side, side, chance.uniform(15, 110), chance.uniform(60, 215))
         )
-        picture = cv2.add(picture, cv2.multiply(~picture, cv2.merge([shine] * 3), scale=1 / 255))
+        picture = add_shine(picture, cv2.merge([shine] * 3))
     if chance.happens(0.3):
         small = int(side * chance.uniform(0.42, 0.8))
         picture = cv2.resize(picture, (small, small), interpolation=cv2.INTER_AREA)

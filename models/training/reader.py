@@ -147,7 +147,7 @@ class Reader(Network):
         with half_precision(crops.device):
             guess = self(crops).float()
         known, wanted = ~wanted.isnan(), wanted.nan_to_num()
-        total = guess.new_zeros(())
+        total: Tensor = guess.new_zeros(())
         for part, weight in ((RANK, 1.0), (SUIT, 0.7)):
             smoothed = (wanted[:, part] * 0.998 + 0.002 / (part.stop - part.start)) * known[:, part]
             total = total - weight * (smoothed * guess[:, part].log_softmax(dim=1)).sum()

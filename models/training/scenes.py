@@ -26,7 +26,7 @@ _FACE_WEIGHTS = [2.2 if face % 13 > 9 else 1.0 for face in range(52)] + [1.6]
 
 @dataclass(frozen=True)
 class LaidCard:
-    """A card in a scene, and the shares of it under other cards, under hands and off the picture."""
+    """A card, and the shares of it under other cards, under hands and off the picture."""
 
     face: int
     quad: Quad
@@ -108,7 +108,7 @@ class SceneMaker:
     def _clutter(self, canvas: Image) -> None:
         """Coasters, phones, paper and print: things that are not cards."""
         chance = self._chance
-        mask = np.zeros(canvas.shape[:2], np.uint8)
+        mask: Image = np.zeros(canvas.shape[:2], np.uint8)
         sides = (chance.uniform(15, 260), chance.uniform(15, 260))
         box = (tuple(136 + chance.offset(110)), sides, chance.uniform(0, 180))
         if chance.happens(0.2):
@@ -132,7 +132,7 @@ class SceneMaker:
             step = chance.randint(18, 34)
             for x, y in itertools.product(range(20, 100, step), range(20, 180, step)):
                 cv2.circle(top, (x, y), step // 3, (chance.uniform(40, 120),) * 3, -1)
-        shape = np.full((200, 120), 255, np.uint8)
+        shape: Image = np.full((200, 120), 255, np.uint8)
         if chance.happens(0.3):
             shape = cv2.ellipse(shape * 0, ((60, 100), (120, 200), 0), (255,), -1)
         corners = card_corners(

@@ -57,7 +57,14 @@ class SceneStore:
 
     def __getitem__(self, index: int) -> Scene:
         cards = tuple(
-            LaidCard(int(row[1]), row[5:13].reshape(4, 2), *row[2:5].tolist(), grip=row[13:])
+            LaidCard(
+                int(row[1]),
+                row[5:13].reshape(4, 2),
+                float(row[2]),
+                float(row[3]),
+                float(row[4]),
+                row[13:],
+            )
             for row in self._cards[index]
         )
         return Scene(np.asarray(cv2.imdecode(self._jpegs[index], cv2.IMREAD_COLOR)), cards)

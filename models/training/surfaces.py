@@ -34,7 +34,7 @@ def pattern(chance: Chance, width: int, height: int, period: float) -> Image:
     """A two-tone ornament from 0 to 1: checks, stripes, lattices or swirls."""
     down, across = np.mgrid[:height, :width].astype(np.float32)
     across, down = np.abs(across - width / 2), np.abs(down - height / 2)
-    waves = np.zeros((height, width), np.float32)
+    waves: Image = np.zeros((height, width), np.float32)
     for _ in range(chance.randint(1, 4)):
         angle = chance.choice([0, np.pi / 2, np.pi / 4, -np.pi / 4, chance.uniform(0, 3)])
         along = across * np.cos(angle) + down * np.sin(angle)
