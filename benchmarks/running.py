@@ -11,7 +11,7 @@ import subprocess
 import sys
 import time
 import urllib.request
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeVar
@@ -60,9 +60,12 @@ class Running:
 
 
 @contextlib.contextmanager
-def running(data: Path, *arguments: object, port: int = 0) -> Iterator[Running]:
+def running(
+    data: Path, *arguments: object, port: int = 0, under: Sequence[object] = ()
+) -> Iterator[Running]:
     """``speedref ARGUMENTS`` as a process of its own, killed at the end if it is still there."""
     command = [
+        *map(str, under),
         *COMMAND,
         *map(str, arguments),
         "--no-browser",

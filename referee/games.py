@@ -158,7 +158,8 @@ class SingleDealGame(Game):
         flip = arrival.sighting.origin is Origin.SIDE or (
             self.umpire.prompted and arrival.sighting.origin is Origin.UNKNOWN
         )
-        if self.rules.tops_stay and flip and not (self.deal.flips_left or self.umpire.awaits_flip):
+        spent = not (self.deal.flips_left or self.umpire.awaits_flip)
+        if self.rules.tops_stay and flip and spent and self.deal.top(arrival.sighting.pile):
             self._reshuffle(
                 round((self.umpire.quiet_since + arrival.sighting.time) / 2, 3), arrival.cause, True
             )

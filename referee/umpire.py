@@ -171,14 +171,18 @@ class Umpire:
         slid = self._slid.get(sighting.pile)
         fitting_flip = top.kind is Kind.FLIP and top.fits and top.origin is Origin.UNKNOWN
         unseen = arrival.unseen >= 2 * timing.HIDDEN_CARD
-        on_misfit = top.is_played and not top.fits and top.on and deal.rules.fits(card, top.on.card)
+        on_misfit = top.is_played and not top.fits
+        fits_beneath = top.on and deal.rules.fits(card, top.on.card)
+        # Taking a misfit back can uncover a card that the camera missed.
+        uncovered = sighting.frame is not None and sighting.origin is not Origin.HAND
         excuses = {
             "the picture was lost just before": arrival.blind,
             "the same card was seen earlier": deal.is_buried(card),
             "the pile had slid": slid and deal.rules.fits(card, slid),
             "this may be the real flip": fitting_flip and sighting.origin is not Origin.HAND,
             "a flip was due here": self._flip and self._debt and self._flip.pile is not top.pile,
-            "the last card may have been taken back unseen": on_misfit and unseen,
+            "the last card may have been taken back unseen": on_misfit
+            and ((fits_beneath and unseen) or uncovered),
             "the game may be over": deal.may_have_ended(
                 sighting.time, sighting.player, slack=sighting.frame is not None
             ),

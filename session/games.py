@@ -70,13 +70,15 @@ def save_game(db: sqlite3.Connection, session: Session, summary: Summary, names:
             (session.id, summary.game, *_match_for(db, session, players), started),
         ).lastrowid
     db.execute(
-        "UPDATE games SET start = ?, finish = ?, result = ?, winner = ?, points = ? WHERE id = ?",
+        """UPDATE games SET start = ?, finish = ?, result = ?, winner = ?, points = ?, rounds = ?
+           WHERE id = ?""",
         (
             summary.start,
             summary.end,
             summary.result and summary.result.kind,
             summary.winner,
             summary.points,
+            summary.moments[-1].round if session.rules.rounds else None,
             game,
         ),
     )

@@ -44,6 +44,7 @@ def _game(row: sqlite3.Row) -> Json:
         "winner_seat": row["winner"],
         "result": row["result"],
         "points": row["points"],
+        "rounds": row["rounds"],
         "seconds": round(row["finish"] - row["start"], 1),
         "rules": json.loads(row["rules"])["name"],
         "kind": row["kind"],
@@ -169,7 +170,7 @@ def _as_text(cell: object) -> object:
 def results_csv(games: Iterable[Json]) -> str:
     text = io.StringIO()
     writer = csv.writer(text, lineterminator="\n", quoting=csv.QUOTE_NONNUMERIC)
-    columns = ("winner", "result", "points", "seconds", "rules", "kind")
+    columns = ("winner", "result", "points", "rounds", "seconds", "rules", "kind")
     writer.writerow(("started", "session", "player_1", "player_2", *columns))
     for game in games:
         cells = (

@@ -96,14 +96,7 @@ class Live:
                     self._serve_requests()
                     self._step()
                 except Exception as error:
-                    log.exception("The loop failed")
-                    self.alerts["fault"] = (
-                        f"Something went wrong: {error!r}. The log has the details; "
-                        "refereeing goes on."
-                    )
-                    self.sitting.lose_picture()
-                    self.sitting.watcher = self._new_watcher()
-                    self._reporter.report(urgent=True)
+                    self._recover(error)
         finally:
             self._end_sitting()
             if self.feed:
@@ -173,6 +166,22 @@ class Live:
             self.settings = replace(self.settings, names=names, rules=self.sitting.referee.rules)
             self.sitting.record(self.settings)
         self.offer = None
+
+    def _recover(self, error: Exception) -> None:
+        """Treat a fault as a lost picture, and look at the table afresh."""
+        log.error("The loop failed", exc_info=error)
+        text = f"Something went wrong: {error!r}. The log has the details; refereeing goes on."
+        self.alerts["fault"] = text
+        self.frame = None
+        # The fault may lie in these steps too, and the dashboard must still hear of it.
+        try:
+            self.sitting.lose_picture()
+            self._reporter.report(urgent=True)
+        except Exception:
+            log.exception("Recovering failed")
+            self.board.post(self.board.read() | {"alerts": [{"code": "fault", "text": text}]})
+        self.sitting.watcher = self._new_watcher()
+        self._stopping.wait(_STEP)
 
     def _serve_requests(self) -> None:
         while not self._requests.empty():

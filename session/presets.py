@@ -52,6 +52,8 @@ def _load_file(path: Path) -> Rules:
             f"{path} is not valid TOML: {error}; write lines like ace_wraps = false."
         ) from error
     settings = {key.lower().replace("-", "_"): value for key, value in written.items()}
+    if len(settings) < len(written):
+        raise InputError(f"{path} gives one setting twice; remove one of the lines.")
     try:
         base = load_preset(str(settings.pop("based_on"))) if "based_on" in settings else Rules()
         return base.changed({"name": path.stem[:60]} | settings)

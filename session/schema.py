@@ -22,7 +22,7 @@ _FORMAT_1 = (
         session TEXT NOT NULL REFERENCES sessions ON DELETE CASCADE, number INTEGER NOT NULL,
         match INTEGER NOT NULL REFERENCES matches, swapped INTEGER NOT NULL,
         started TEXT NOT NULL, start REAL NOT NULL, finish REAL NOT NULL,
-        result TEXT, winner INTEGER, points INTEGER,
+        result TEXT, winner INTEGER, points INTEGER, rounds INTEGER,
         starred INTEGER NOT NULL DEFAULT 0, rated INTEGER NOT NULL DEFAULT 0,
         UNIQUE (session, number))""",
     "CREATE INDEX games_by_time ON games (started)",

@@ -56,10 +56,8 @@ def print_calls(
         return
     names, unknown = names or {}, (None, None)
     for call in calls:
-        print(
-            f"{call.id:>4} "
-            f"{describe(call, names.get(call.game, unknown))}{' (withdrawn)' * (call.id in withdrawn)}"
-        )
+        mark = " (withdrawn)" if call.id in withdrawn else ""
+        print(f"{call.id:>4} {describe(call, names.get(call.game, unknown))}{mark}")
     games = summarise_games((call for call in calls if call.id not in withdrawn), rules)
     for number, game in enumerate(games, 1):
         print(f"\nGame {number}: " + "\n  ".join(verdict(game, names.get(game.game, unknown))))

@@ -17,7 +17,7 @@ _FROZEN = 1.2  # seconds of identical frames; a working sensor is never free of 
 _DIM = 75  # a card's paper is at least this bright in usable light
 _SMALL = 80  # px along a card; below this the index is a few pixels
 _SLOW = 12  # frames a second; fewer, and a quick card can come and go between two
-_BLURRED = 0.3  # the steepest step across a card's print, as a share of its contrast
+_BLURRED = 0.42  # the steepest step across a card's print, as a share of its contrast
 _WASHED_OUT = 0.3  # contrast of ink with paper, as a share of the paper's brightness
 
 

@@ -37,6 +37,7 @@ _EMPTY, _EMPTY_BESIDE_ARM = 0.35, 3.0  # stillness with no card in sight before 
 _ARM = 0.15  # share of a lane that an arm fills
 _RECHECK, _HURRIED = 1.0, 0.09  # a still pile is read again this often; sooner while in doubt
 _DRIFT = 0.15  # the motion patch moves once the pile is this far from its middle
+_SPARSE = 0.09  # with frames this far apart, a hand that brings looks like one that takes
 _DEEPEST = 60
 
 
@@ -351,7 +352,8 @@ class PileTracker:
             not presumed and self._is_released(track),
         )
         # A card that shows up with no sign of arriving may be a missed one, uncovered again.
-        track.unexplained = bool(self.top) and track.travel < _TRAVELLED and not track.grip.any()
+        brought = track.grip.any() and self.frame_gap < _SPARSE
+        track.unexplained = bool(self.top) and track.travel < _TRAVELLED and not brought
         sure = self._is_sure(track, track.face)
         followed = (
             source.origin is Origin.HAND

@@ -15,6 +15,7 @@ from web.certificates import ensure_certificate, write_private
 from web.server import Server, free_port
 
 _LOOPBACK = "127.0.0.1"
+EVERY_ADDRESS = "0.0.0.0"
 
 
 def network_addresses() -> list[str]:
@@ -71,9 +72,8 @@ class Pairing:
                 if self._server is None:
                     self.addresses = network_addresses()
                     ensure_certificate(certificate, self.addresses)
-                    self._server = Server(
-                        app, "0.0.0.0", free_port("0.0.0.0", self.first_port), certificate
-                    )
+                    port = free_port(EVERY_ADDRESS, self.first_port)
+                    self._server = Server(app, EVERY_ADDRESS, port, certificate)
             except OSError as error:
                 raise InputError(
                     f"Pairing needs to write to {self._folder} ({error.strerror}); free some space."

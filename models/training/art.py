@@ -26,9 +26,10 @@ PACKAGES = Path(__file__).with_name("debian-packages.txt")
 
 _TRAINING_SHEETS = """ancient_french anglo anglo_bitmap anglo_modern anglo_poker atlasnye bellot
     berlin dondorf gnomangelo_bitmap orell paris rheinland tigullio plastic ornamental""".split()
-_HELD_OUT_SHEETS = ["lattmann", "neoclassical", "guyenne-classic"]
+_HELD_OUT_SHEETS = ["lattmann", "neoclassical"]
 # Their letters are Cyrillic or Italian, so only their pictures are used.
 _PICTURE_SHEETS = ["slavic_costumes", "tarocco"]
+_HELD_OUT_PICTURE_SHEETS = ["guyenne-classic"]  # its court cards have no index at all
 # Their indices reach into the middle of the card, so their pictures cannot be cut out.
 _WHOLE_ONLY_SHEETS = {"plastic", "ornamental"}
 _ENGLISH_INDEX_SHEETS = """anglo anglo_bitmap anglo_modern anglo_poker atlasnye bellot dondorf
@@ -84,7 +85,7 @@ def load_art(held_out: bool) -> Art:
         raise MissingArtError(f"Card art is missing. Install the packages listed in {PACKAGES}.")
     decks = _HELD_OUT_SHEETS if held_out else _TRAINING_SHEETS
     pictures = [name for name in decks if name not in _WHOLE_ONLY_SHEETS]
-    pictures += [] if held_out else _PICTURE_SHEETS
+    pictures += _HELD_OUT_PICTURE_SHEETS if held_out else _PICTURE_SHEETS
     chosen = photos[:2] if held_out else photos[2:]
     indices = [name for name in decks if name in _ENGLISH_INDEX_SHEETS]
     return Art(tuple(decks), tuple(pictures), tuple(indices), tuple(fonts), tuple(chosen))

@@ -17,7 +17,7 @@ from models.training.art import (
     text_mask,
 )
 from models.training.chance import Chance
-from models.training.glyphs import drawn_letter, drawn_pip
+from models.training.glyphs import drawn_letter, drawn_pip, drawn_star
 from models.training.surfaces import card_back, pattern
 from referee.cards import RANKS
 from vision.quads import Image, Vector
@@ -34,16 +34,30 @@ def _middle(*heights: float) -> list[tuple[float, float]]:
     return [(0, y) for y in heights]
 
 
+def _rows(*counts: int) -> list[tuple[float, float]]:
+    return [
+        (1.15 * (n - (count - 1) / 2), y - 1.0)
+        for y, count in enumerate(counts)
+        for n in range(count)
+    ]
+
+
+_INNER = [(x, y / 2) for x, y in _columns(2)]
 # Each rank's usual layout comes first, then those of a few makers.
 _LAYOUTS = {
     2: [_middle(-1, 1)],
     3: [_middle(-1, 0, 1)],
     4: [_columns(2)],
     5: [_columns(2) + _middle(0)],
-    6: [_columns(3)],
-    7: [_columns(3) + _middle(-0.5), _columns(3) + _middle(0)],
-    8: [_columns(3) + _middle(-0.5, 0.5), _columns(4)],
-    9: [_columns(4) + _middle(0), _columns(4) + _middle(-0.66)],
+    6: [_columns(3), _INNER + _middle(-1, 1)],
+    7: [
+        _columns(3) + _middle(-0.5),
+        _columns(3) + _middle(0),
+        _INNER + _middle(-1, 0, 1),
+        _rows(2, 3, 2),
+    ],
+    8: [_columns(3) + _middle(-0.5, 0.5), _columns(4), _rows(3, 2, 3)],
+    9: [_columns(4) + _middle(0), _columns(4) + _middle(-0.66), _rows(3, 3, 3)],
     10: [_columns(4) + _middle(-0.66, 0.66)],
 }
 
@@ -148,7 +162,7 @@ class Deck:
         cv2.rectangle(picture, (80 - x, 112 - y), (80 + x, 112 + y), colour, thickness)
 
     def _number(self, picture: Image, chance: Chance, rank: int, pip: Image, ink: Vector) -> None:
-        layout = _LAYOUTS[rank][-1 if chance.happens(0.12) else 0]
+        layout = chance.choice(_LAYOUTS[rank]) if chance.happens(0.35) else _LAYOUTS[rank][0]
         mask = _fitted(pip, self._pip * chance.uniform(0.85, 1), self._pip * self._pip_aspect)
         if self._engraved:
             mask = (mask * (1 - 0.6 * pattern(chance, mask.shape[1], mask.shape[0], 4))).astype(
@@ -249,15 +263,21 @@ class Deck:
                     _stamp(picture, mask[::turn, ::turn], *spot, ink)
 
     def _joker(self, picture: Image, chance: Chance) -> Image:
-        source = sheet_face(self._pictures, JOKER_FACE)
-        if chance.happens(0.4):
-            return source
-        picture[25:-25, 28:-28] = _fitted(source[20:-20, 24:-24], 104, 174)
-        if chance.happens(0.5):
+        if chance.happens(0.2):
+            return sheet_face(self._pictures, JOKER_FACE)
+        # Many show a court card's figure, so the reader must learn the lettering.
+        figure = sheet_face(self._pictures, chance.choice([*[JOKER_FACE] * 4, 10, 23, 37, 51]))
+        x, y = chance.randint(24, 44), chance.randint(14, 45)
+        picture[y:-y, x:-x] = _fitted(figure[14:-14, 32:-32], 160 - 2 * x, 224 - 2 * y)
+        if chance.happens(0.3):
             picture[:] = picture.min(axis=2, keepdims=True)
-        ink = chance.choice([self._red, self._black])
-        for place, letter in enumerate("JOKER"):
-            mask = _fitted(text_mask(self._font, letter), 11, 13)
-            _stamp(picture, mask, 14, 18 + 16 * place, ink)
-            _stamp(picture, mask[::-1, ::-1], 146, 206 - 16 * place, ink)
+        ink, step = chance.choice([self._red, self._black]), chance.uniform(11, 20)
+        column = chance.choice([14, 14, 14, 146])
+        letters = enumerate(text_mask(self._font, letter) for letter in "JOKER")
+        marks = [(_fitted(mask, 11, step - 3), column, 18 + step * n) for n, mask in letters]
+        if column > 80 or chance.happens(0.15):
+            marks = [*marks[: 5 * (column > 80)], (_fitted(drawn_star(chance), 20, 20), 15, 18)]
+        for mask, across, down in marks:
+            _stamp(picture, mask, across, down, ink)
+            _stamp(picture, mask[::-1, ::-1], FACE_WIDTH - across, FACE_HEIGHT - down, ink)
         return picture

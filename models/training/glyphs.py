@@ -70,3 +70,14 @@ def drawn_letter(chance: Chance, letter: str) -> Image:
             stroke((across - serif * 0.7, down), (across + serif * 0.7, down))
     left, top, width, height = cv2.boundingRect(mask)
     return mask[top : top + height, left : left + width]
+
+
+def drawn_star(chance: Chance) -> Image:
+    """A joker's star: bare, in a ring, or cut out of a disc."""
+    mask, style = np.zeros((64, 64), np.uint8), chance.choice(["bare", "ring", "disc"])
+    if style != "bare":
+        cv2.circle(mask, (32, 32), 29, (255,), 4 if style == "ring" else -1)
+    points = (32 + 32j) - 1j * np.exp(np.arange(10) * np.pi / 5 * 1j) * np.tile([26, 11], 5)
+    corners = np.stack([points.real, points.imag], axis=1).astype(np.int32)
+    cv2.fillPoly(mask, [corners], (0 if style == "disc" else 255,))
+    return mask

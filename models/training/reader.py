@@ -147,11 +147,12 @@ class Reader(Network):
         with half_precision(crops.device):
             guess = self(crops).float()
         known, wanted = ~wanted.isnan(), wanted.nan_to_num()
-        total: Tensor = guess.new_zeros(())
+        total = guess.new_zeros(())
         for part, weight in ((RANK, 1.0), (SUIT, 0.7)):
             smoothed = (wanted[:, part] * 0.998 + 0.002 / (part.stop - part.start)) * known[:, part]
             total = total - weight * (smoothed * guess[:, part].log_softmax(dim=1)).sum()
         flags = functional.binary_cross_entropy_with_logits(guess, wanted, reduction="none")
         total = total + 0.6 * (flags * known)[:, FLAGS].sum()
         total = total + 0.25 * ((guess - wanted).abs() * known)[:, PLACES].sum()
-        return total / len(samples)
+        mean: Tensor = total / len(samples)
+        return mean

@@ -10,7 +10,8 @@ const KINDS = {
 };
 
 export const sign = (call) => KINDS[call.call][0];
-export const title = (call) => KINDS[call.call][1];
+export const signOf = (kind) => KINDS[kind] && h("span", { class: "sign", "aria-hidden": "true" }, KINDS[kind][0]);
+const title = (call) => KINDS[call.call][1];
 export const isLanding = (call) => ["flip", "play", "foul", "late", "unsure"].includes(call.call);
 
 /** The reason, less the words that the title has said already. */
@@ -27,7 +28,7 @@ export function callList(calls, names, zero, selected, onSelect) {
     h("li", { class: `call ${call.call}${call.withdrawn ? " withdrawn" : ""}` },
       button([
         h("time", {}, clock(call.time - zero)),
-        h("span", { class: "sign", "aria-hidden": "true" }, sign(call)),
+        signOf(call.call),
         call.card ? cardChip(call.card) : h("span"),
         h("span", { class: "words" },
           h("b", {}, headline(call, names)), " ", detail(call), call.withdrawn && h("span", { class: "unseen" }, " (withdrawn)")),

@@ -11,7 +11,7 @@ const result = (game) => (game.winner ? `${game.winner} won` : { abandon: "Aband
 const gameRow = (game) => [
   h("a", { href: `#/game/${game.id}` }, `${game.starred ? "★ " : ""}${when(game.started)}`),
   [playerLink(game.players[0], game.player_ids[0]), " v ", playerLink(game.players[1], game.player_ids[1])],
-  result(game), clock(game.seconds), game.rules + { demo: " (simulated)", video: " (video)", live: "" }[game.kind],
+  result(game), clock(game.seconds) + (game.rounds > 1 ? `, ${game.rounds} rounds` : ""), game.rules + { demo: " (simulated)", video: " (video)", live: "" }[game.kind],
 ];
 
 const matchRow = (match) => [
@@ -29,7 +29,7 @@ export async function historyPage(signal, _, query) {
     ? table(["When", "Players", "Result", "Length", "Rules"], items.map(gameRow))
     : table(["When", "Score", "Result", "Games"], items.map(matchRow));
   const element = h("div", { class: "sheet" }, h("h1", {}, "History"), uploadPanel(signal),
-    h("section", { class: "panel", "aria-label": of },
+    h("section", { class: "panel results", "aria-label": of },
       h("form", { class: "row", role: "search", onsubmit: (event) => (event.preventDefault(), (location.hash = address({ q: input.value }))) },
         tab("games", "Games"), tab("matches", "Matches"), input, h("button", {}, "Search"),
         h("a", { class: "button", href: `/api/results.csv?${new URLSearchParams({ q: search })}`, download: true }, "Export CSV")),

@@ -1,6 +1,6 @@
 // The page for all of play: readable from across the room, and never in need of a touch.
 import { send } from "./api.js";
-import { callList, detail, headline, isLanding, sign } from "./calls.js";
+import { callList, detail, headline, isLanding, signOf } from "./calls.js";
 import { drawCard } from "./cards.js";
 import { corrections } from "./corrections.js";
 import { button, clock, h, redraw } from "./dom.js";
@@ -22,13 +22,13 @@ function banner(state, last, names, obey) {
   if (phase === "over") {
     const result = state.calls.findLast((call) => ["win", "no_win", "abandon"].includes(call.call) && !call.withdrawn) ?? last;
     const match = state.match?.winner && state.match.form !== "single" ? ` ${state.match.winner} takes the match.` : "";
-    return [result.call, `${sign(result)} ${headline(result, names)}`, `${result.reason}.${match} Deal again for a rematch.`];
+    return [result.call, headline(result, names), `${result.reason}.${match} Deal again for a rematch.`];
   }
   if (phase === "asking") {
     return ["idle", "Who won?", "The count could not tell. The next game need not wait for the answer.",
       names.map((name, index) => button(`${name} won`, () => obey({ action: "winner", player: index + 1 })))];
   }
-  if (source.lost) return ["late", "No picture", "Nothing is judged until it is back."];
+  if (source.lost) return ["lost", "No picture", "Nothing is judged until it is back."];
   if (phase === "waiting" || !last) return ["idle", "Ready", "Turn up the two centre cards to start."];
   if (phase === "stalled") {
     const word = COUNT_IN.words[countInBeat(state)];
@@ -37,7 +37,7 @@ function banner(state, last, names, obey) {
     return ["stall", word ? `Stuck? ${word}` : "Stuck?", game.flips_left === 0 ? spent : detail(prompt)];
   }
   const swap = last.call === "took" && button("Other way round", () => obey({ action: "wrong_player", call: last.id, player: 3 - last.player }));
-  return [last.call, `${sign(last)} ${headline(last, names)}`, detail(last), swap && [swap]];
+  return [last.call, headline(last, names), detail(last), swap && [swap]];
 }
 
 export function playPage(signal) {
@@ -80,7 +80,7 @@ export function playPage(signal) {
 
     const said = banner(state, last?.call === "play" ? accused ?? last : last, names, obey);
     shout.className = `shout ${said[0]}`;
-    redraw(shout, [said.slice(0, 3), last?.id], () => [h("h1", {}, said[1]), h("p", {}, said[2]), said[3] && h("p", { class: "row" }, said[3])]);
+    redraw(shout, [said.slice(0, 3), last?.id], () => [h("h1", {}, signOf(said[0]), said[1]), h("p", {}, said[2]), said[3] && h("p", { class: "row" }, said[3])]);
     const summary = state.phase === "over" && game.summary;
     redraw(figures, [summary?.figures, names, state.game_id], () => summary && [
       figuresTable(names, summary.figures), state.game_id && h("a", { href: `#/game/${state.game_id}` }, "Replay this game"),
@@ -99,7 +99,7 @@ export function playPage(signal) {
     });
   }
 
-  const element = h("div", { class: "play" },
+  const element = h("div", { class: "live" },
     h("section", { class: "felt", "aria-label": "The table" }, status, tug, seats[1], h("div", { class: "middle" }, cards, figures), seats[0], shout),
     h("aside", { "aria-label": "Camera and calls" }, h("div", { class: "screen" }, picture.element, finish.element), correct.element, list));
   return { element, update };

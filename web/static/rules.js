@@ -57,10 +57,12 @@ export function rulesForm(current, presets, onChange) {
     number("Seconds before “Stuck?”", rules.stall_seconds, (delay) => own({ stall_seconds: delay })));
   drawDetails();
 
-  const match = h("select", { onchange: () => change({ match: match.value }) },
+  const target = number("Games or points", rules.match_target, (count) => change({ match_target: count }));
+  target.hidden = rules.match === "single";
+  const match = h("select", { onchange: () => (change({ match: match.value }), (target.hidden = match.value === "single")) },
     Object.entries(MATCHES).map(([value, text]) => h("option", { value, selected: value === rules.match }, text)));
   const element = h("div", {}, field("Game", preset),
-    h("div", { class: "grid" }, field("Match", match), number("Games or points", rules.match_target, (target) => change({ match_target: target }))),
+    h("div", { class: "grid" }, field("Match", match), target),
     h("details", {}, h("summary", {}, "House rules"), details), problem);
   return { element, value: () => rules };
 }

@@ -24,7 +24,7 @@ export function matchScore(match) {
   return `${form}: ${match.players[0]} ${match.score[0]}–${match.score[1]} ${match.players[1]}`;
 }
 
-export const seconds = (value) => (value == null ? null : `${value.toFixed(2)} s`);
+export const seconds = (value) => (value == null ? null : `${value.toFixed(2)}\u00a0s`);
 
 export const figuresTable = (names, figures) =>
   table(["Player", "Cards", "A minute", "Reaction", "Best", "Run", "Fouls"], figures.map((own, index) => [

@@ -81,7 +81,7 @@ export async function setupPage(signal) {
         h("p", { class: "row quiet" }, "If a marker is off its pile, drag it there.", button("Find the piles again", () => send("/settings", { piles: null })))),
       h("div", { class: "stack" },
         panel("2. The players", h("div", { class: "row" },
-          field("Player 1, at the bottom of the picture", names[0]), field("Player 2, at the top", names[1]),
+          field("Player 1, at the bottom", names[0]), field("Player 2, at the top", names[1]),
           button("Swap seats", () => ([names[0].value, names[1].value] = [names[1].value, names[0].value])))),
         panel("3. The rules", rules.element),
         panel("4. The recording", h("div", { class: "grid" }, field("Keep", recording), field("Gigabytes of video at most", cap))),

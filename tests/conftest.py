@@ -1,0 +1,96 @@
+import contextlib
+import json
+import os
+import shutil
+import sys
+from dataclasses import dataclass
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from session.live import DEMO_VIDEO
+from session.replaying import Saving
+from session.store import Store
+from speedref.cli import main
+from speedref.options import shipped_networks
+from tests.footage import demo_pictures, referee_video, write_video
+from tests.scripts import NAMES
+
+settings.register_profile(
+    "quick", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("quick")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    """CI installs everything, so there a skipped test is a failure."""
+    report = yield
+    if report.skipped and os.environ.get("SPEEDREF_NO_SKIPS"):
+        report.outcome, report.longrepr = "failed", f"not allowed in CI: {report.longrepr[-1]}"
+    return report
+
+
+@pytest.fixture(autouse=True)
+def data(tmp_path, monkeypatch):
+    """A data folder of the test's own, so that none can touch real history."""
+    monkeypatch.setenv("SPEEDREF_DATA", str(tmp_path / "data"))
+    return tmp_path / "data"
+
+
+@pytest.fixture
+def store(data):
+    with contextlib.closing(Store(data)) as opened:
+        yield opened
+
+
+@pytest.fixture(scope="session")
+def networks():
+    return shipped_networks()
+
+
+@pytest.fixture(scope="session")
+def opening(tmp_path_factory):
+    """The demo's first seconds, as a clean video."""
+    return write_video(tmp_path_factory.mktemp("films") / "opening.mp4", demo_pictures())
+
+
+@pytest.fixture(scope="session")
+def saved_demo(tmp_path_factory, networks):
+    """The demo refereed into a data folder. Tests that change it use ``history``."""
+    with contextlib.closing(Store(tmp_path_factory.mktemp("saved"))) as opened:
+        replayed = referee_video(DEMO_VIDEO, networks, saving=Saving(opened, NAMES))
+    return opened.folder, replayed
+
+
+@pytest.fixture
+def history(saved_demo, data):
+    """The id of the one session in a data folder that holds the demo and its recording."""
+    shutil.copytree(saved_demo[0], data)
+    return saved_demo[1].session
+
+
+@pytest.fixture
+def speedref(capsys, monkeypatch):
+    """Run the command in this process; gives its exit code and what it printed."""
+
+    def run(*arguments):
+        monkeypatch.setattr(sys, "argv", ["speedref", *map(str, arguments)])
+        with pytest.raises(SystemExit) as stopped:
+            main()
+        out, err = capsys.readouterr()
+        return Ran(stopped.value.code or 0, out, err)
+
+    return run
+
+
+@dataclass(frozen=True)
+class Ran:
+    code: int
+    out: str
+    err: str
+
+    @property
+    def lines(self):
+        assert self.code == 0, self.err
+        return [json.loads(line) for line in self.out.splitlines()]

@@ -1,0 +1,86 @@
+"""The simulator and the training command. They need the art packages and the train extra."""
+
+import importlib.util
+import json
+import subprocess
+import sys
+
+import pytest
+
+from benchmarks.scoring import Score
+from models import weights
+from models.training.art import MissingArtError, load_art
+from models.training.filming import film
+from models.training.films import FILMS
+from tests.footage import referee_video
+from tests.scripts import heard
+
+
+@pytest.fixture
+def art():
+    try:
+        return load_art(held_out=False), load_art(held_out=True)
+    except MissingArtError as error:
+        pytest.skip(str(error))
+
+
+def test_the_weights_are_under_ten_megabytes():
+    assert 0 < sum(path.stat().st_size for path in weights.DETECTOR.parent.glob("*.onnx")) < 10**7
+
+
+def test_held_out_art_is_kept_out_of_training(art):
+    for ours, theirs in zip(*(vars(each).values() for each in art), strict=True):
+        assert ours
+        assert theirs
+        assert not set(ours) & set(theirs)
+
+
+def filmed(name, folder, networks):
+    film(FILMS[name], path := folder / "film.mp4")
+    referee, score = referee_video(path, networks, FILMS[name].rules.name).referee, Score()
+    score.add(referee, path)
+    return referee, score.figures()
+
+
+@pytest.mark.usefixtures("art")
+def test_a_filmed_spit_match_with_a_one_pile_round(tmp_path, networks):
+    referee, figures = filmed("spit", tmp_path, networks)
+    assert (figures["winners"], figures["false_fouls"], figures["phantoms"]) == (1, 0, 0)
+    assert min(heard(referee, "took")[-1].holdings) <= 15
+
+
+@pytest.mark.usefixtures("art")
+@pytest.mark.parametrize("name", ["three-a-second", "four-index-white-table"])
+def test_quick_runs_on_one_pile_and_an_unfamiliar_deck(tmp_path, networks, name):
+    _, figures = filmed(name, tmp_path, networks)
+    assert (figures["winners"], figures["false_fouls"]) == (1, 0)
+    assert figures["right_call_%"] >= 95
+
+
+@pytest.mark.usefixtures("art")
+@pytest.mark.skipif(not importlib.util.find_spec("ultralytics"), reason="needs the train extra")
+def test_training_runs_exports_evaluates_and_resumes(tmp_path):
+    def train():
+        sizes = [
+            "--scenes",
+            "24",
+            "--detector-steps",
+            "2",
+            "--reader-steps",
+            "2",
+            "--index-steps",
+            "2",
+        ]
+        command = [sys.executable, "-m", "models.training", "--work", tmp_path, *sizes]
+        printed = subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout
+        return json.loads(printed.splitlines()[-1]), [
+            p.stat().st_mtime for p in tmp_path.glob("*.pt")
+        ]
+
+    figures, checkpoints = train()
+    assert (figures["cards"] > 0, len(checkpoints), len(list(tmp_path.glob("*.onnx")))) == (
+        True,
+        3,
+        3,
+    )
+    assert train() == (figures, checkpoints)

@@ -1,0 +1,97 @@
+"""The players have the last word."""
+
+import pytest
+
+from referee.errors import InputError
+from referee.events import Action, Command
+from referee.referee import Referee
+from tests.scripts import SHORT, START, WON, go_on, heard, play, said, tell
+
+FOUL = START + "1 left 9D 1; 2 left 7S 1"
+
+
+def test_wrong_card_judges_the_later_cards_again():
+    game = tell(play(FOUL), "wrong_card", "9D", card="6D")
+    assert said(game) == "play 6D, play 7S"
+
+
+def test_no_foul_makes_it_a_play():
+    assert said(tell(play(FOUL), "no_foul", "7S")) == "foul 9D, play 7S"
+
+
+def test_a_flip_counts_for_nobody():
+    game = tell(play(START + "1 left 6S 1"), "was_flip", "6S")
+    assert said(game) == "flip 6S"
+    assert game.judge.game.deal.count(1).most == 0
+
+
+def test_an_added_card_bridges_a_foul():
+    game = tell(play(START + "1 left 7D 1"), "add_card", "7D", card="6C", pile="left", player=2)
+    assert said(game) == "play 6C, play 7D"
+
+
+def test_removing_a_card_uncovers_the_one_beneath():
+    assert said(tell(play(START + "1 left KD 1; 2 left 6S 1"), "remove", "KD")) == "play 6S"
+
+
+def test_wrong_player_takes_the_win_away_and_undo_gives_it_back():
+    game = tell(play(WON, rules=SHORT), "wrong_player", "7D", player=2)
+    assert "win" not in said(game)
+    assert said(tell(game, "undo")).endswith("win 1")
+
+
+def test_a_correction_leaves_the_old_call_in_the_log_as_withdrawn():
+    game = tell(play(START + "1 left 9D 1"), "no_foul", "9D")
+    assert [call.id in game.withdrawn for call in heard(game, "foul")] == [True]
+
+
+def test_nothing_is_judged_during_a_pause():
+    game = tell(play(START + "1 left 6S 1", until=1), "pause")
+    go_on(game, "2 left KD 2; 30 left 6S", until=60)
+    assert said(game) == "play 6S"
+    assert said(go_on(tell(game, "resume"), "31 left 7S 2")) == "play 6S, play 7S"
+
+
+def test_speed_is_checked_against_the_count():
+    game = play(START + "1 left 6S 1; 2 left 7D; 2.5 left 8C 1", until=3, rules=SHORT)
+    assert heard(tell(game, "speed", player=2), "claim")[0].reason.startswith(
+        "Not out yet: 2 cards"
+    )
+    assert said(tell(game, "speed", player=1)).endswith("win 1")
+
+
+def test_the_players_may_name_the_winner_or_abandon():
+    game = tell(play(WON, rules=SHORT), "winner", player=2)
+    assert said(game, skip=6) == "win 2"
+    assert said(tell(game, "abandon"), skip=6) == "abandon"
+
+
+def test_the_winner_of_an_earlier_game_can_be_named_during_the_next():
+    game = play(START + "1 left 6S 1; 3 left empty; 3 right empty; 20 left 2C; 20 right KD", 21)
+    assert said(tell(game, "winner", "6S", player=2)) == "play 6S, win 2, flip 2C, flip KD"
+    assert game.judge.game.playing
+
+
+@pytest.mark.parametrize(
+    ("command", "message"),
+    [
+        (Command(3, Action.UNDO), "no correction to undo"),
+        (Command(3, Action.NO_FOUL), "Choose the call"),
+        (Command(3, Action.NO_FOUL, 1), "does not apply to a flip"),
+        (Command(3, Action.REMOVE, 99), "no longer stands"),
+        (Command(3, Action.WRONG_CARD, 3), "which card"),
+        (Command(3, Action.WINNER), "which player"),
+    ],
+)
+def test_a_command_that_cannot_be_obeyed_changes_nothing(command, message):
+    game = play(FOUL)
+    logged = list(game.events)
+    with pytest.raises(InputError, match=message):
+        game.feed(command)
+    assert game.events == logged
+
+
+def test_a_restored_log_can_be_corrected():
+    old = play(FOUL)
+    game = Referee.restore(old.rules, old.events, old.calls.values(), old.withdrawn)
+    assert said(tell(game, "wrong_card", "9D", card="6D")) == "play 6D, play 7S"

@@ -1,0 +1,148 @@
+"""The real command as a process of its own: stopped, killed, fenced in and starved."""
+
+import os
+import shutil
+import signal
+import socket
+import subprocess
+import sys
+import zipfile
+from urllib.parse import urlsplit
+
+import PIL.Image
+import psutil
+import pytest
+
+from benchmarks.mjpeg import MjpegServer
+from benchmarks.running import COMMAND, running
+from session import limits
+from tests.footage import jpegs
+from vision.videos import Video
+
+pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="uses Linux's signals and limits")
+
+
+def plays(count):
+    return lambda state: sum(call["call"] == "play" for call in state["calls"]) >= count
+
+
+def shown(calls):
+    return [(call["time"], call["call"], call["card"]) for call in calls]
+
+
+def test_after_kill_9_nothing_shown_is_lost_and_the_match_is_offered(data, opening, speedref):
+    with running(data, "play", "--source", opening) as app:
+        state = app.state_when(plays(3))
+        app.process.kill()
+    stored = speedref("replay", state["session"], "--json").lines
+    assert shown(stored)[: len(state["calls"])] == shown(state["calls"])
+    with Video(next(data.rglob("*.mp4"))) as video:
+        assert max(frame.time for frame in video.frames()) > state["time"] - 2
+    with running(data, "play") as app:
+        assert app.api("state")["resume"]["session"] == state["session"]
+        assert app.api("resume", {"accept": False})["resume"] is None
+
+
+def test_ctrl_c_stops_cleanly_even_with_a_viewer_that_stopped_reading(data, opening, speedref):
+    with running(data, "play", "--source", opening) as app, socket.socket() as viewer:
+        viewer.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 1024)
+        viewer.connect(("127.0.0.1", urlsplit(app.url).port))
+        app.state_when(lambda state: state["source"]["size"])
+        viewer.sendall(b"GET /api/preview.jpg HTTP/1.1\r\nHost: localhost\r\n\r\n" * 400)
+        state = app.state_when(plays(3))
+        app.process.send_signal(signal.SIGINT)
+        assert (app.process.wait(30), app.process.stdout.read()) == (0, "")
+    assert shown(speedref("replay", "last", "--json").lines)[:5] == shown(state["calls"])[:5]
+
+
+def test_a_data_folder_that_cannot_be_written_does_not_stop_play(tmp_path, opening):
+    # Permissions do not bind root, but nobody can make a folder inside a file.
+    (tmp_path / "file").write_text("")
+    with running(tmp_path / "file" / "data", "play", "--source", opening) as app:
+        [alert] = app.state_when(plays(1))["alerts"]
+    assert "cannot be written" in alert["text"]
+
+
+def test_a_disk_that_fills_up_loses_no_call(data, opening, speedref):
+    with running(data, "play", "--source", opening) as app:
+        app.state_when(lambda state: state["calls"])
+        process, unlimited = psutil.Process(app.process.pid), psutil.RLIM_INFINITY
+        process.rlimit(psutil.RLIMIT_FSIZE, (1000, unlimited))
+        state = app.state_when(lambda state: state["source"]["ended"] and len(state["alerts"]) == 2)
+        assert {alert["code"] for alert in state["alerts"]} == {"recording", "storage"}
+        assert (state["recording"], plays(3)(state)) == ("off", True)
+        process.rlimit(psutil.RLIMIT_FSIZE, (unlimited, unlimited))
+        app.state_when(lambda state: len(state["alerts"]) == 1)
+    assert shown(speedref("replay", "last", "--json").lines) == shown(state["calls"])
+
+
+def test_a_busy_port_is_explained(speedref):
+    with socket.create_server(("127.0.0.1", 0)) as other:
+        ran = speedref("demo", "--no-browser", "--port", other.getsockname()[1])
+    assert (ran.code, "is in use" in ran.err, "--port" in ran.err) == (1, True, True)
+
+
+@pytest.mark.skipif(not shutil.which("strace"), reason="strace is not installed")
+def test_no_connection_is_opened_but_to_the_source(tmp_path, data):
+    trace = tmp_path / "trace.txt"
+    watch = [
+        "strace",
+        "-f",
+        "--seccomp-bpf",
+        "-e",
+        "trace=connect,sendto,sendmsg,sendmmsg,bind",
+        "-o",
+        trace,
+    ]
+    with (
+        MjpegServer(jpegs(2, 9)) as camera,
+        running(data, "play", "--source", camera.url, under=watch) as app,
+    ):
+        app.state_when(plays(2))
+        app.api("settings")
+        psutil.Process(app.process.pid).children()[0].terminate()
+        app.process.wait(30)
+    addressed = [line for line in trace.read_text().splitlines() if "sa_family=AF_INET" in line]
+    connections = [line for line in addressed if "bind(" not in line]
+    assert connections
+    assert all(f"htons({camera.server_port})" in line for line in connections)
+    assert all('"127.0.0.1"' in line for line in addressed)
+
+
+def huge_picture(path):
+    PIL.Image.new("1", (30_000, 30_000)).save(path, "PNG")
+
+
+def huge_text(path):
+    with path.open("wb") as file:
+        file.truncate(100 * limits.TEXT_FILE_BYTES)
+
+
+def huge_archive(path):
+    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as file:
+        file.writestr("session.json", bytes(limits.ARCHIVE_LOG_BYTES + 1))
+
+
+def huge_frames(path):
+    path.write_bytes(b"YUV4MPEG2 W16000 H16000 F30:1 Ip C420\nFRAME\n" + bytes(9999))
+
+
+@pytest.mark.parametrize(
+    ("verb", "make"),
+    [
+        ("read", huge_picture),
+        ("judge", huge_text),
+        ("rules", huge_text),
+        ("import", huge_archive),
+        ("replay", huge_frames),
+    ],
+)
+def test_past_a_limit_a_file_is_refused_under_a_cap_on_memory_and_time(tmp_path, verb, make):
+    make(path := tmp_path / "huge.bin")
+    capped = ["prlimit", "--data=1000000000", "--cpu=20", *COMMAND, verb, path]
+    ran = subprocess.run(
+        capped, capture_output=True, text=True, env=os.environ | {"OPENBLAS_NUM_THREADS": "1"}
+    )
+    assert (ran.returncode, ran.stderr.count("\n")) == (1, 1), ran.stderr
+    assert str(path) in ran.stderr
+    assert "limit" in ran.stderr

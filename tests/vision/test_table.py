@@ -1,0 +1,82 @@
+"""The shipped weights and the tracker, on the rendered demo."""
+
+from dataclasses import replace
+
+import cv2
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from referee.events import Pile
+from tests.footage import TRUTH, WINNER, called_cards, demo_frames, true_cards
+from tests.scripts import heard
+from vision.frames import Frame
+from vision.layout import left_to_right
+from vision.quads import corner_gap, decode_shape, encode_shape
+from vision.table import TableWatcher
+
+
+def test_the_demo_is_refereed_from_end_to_end(saved_demo):
+    referee = saved_demo[1].referee
+    assert called_cards(referee) == true_cards(end=99)
+    assert [call.player for call in heard(referee, "win")] == [WINNER]
+    assert len(heard(referee, "foul")) == sum(fact["call"] == "foul" for fact in TRUTH)
+    long = [fact for fact in TRUTH if fact["call"] == "stall" and fact["until"] > fact["time"] + 6]
+    for stall, prompt in zip(long, heard(referee, "stall"), strict=True):
+        assert stall["time"] < prompt.called_at < stall["until"]
+
+
+def watch(networks, change=lambda picture: picture, side=1280):
+    watcher = TableWatcher(networks)
+    for frame in demo_frames(45, 46, side):
+        watcher.see(Frame.from_bgr(frame.time, np.ascontiguousarray(change(frame.bgr()))))
+    return watcher
+
+
+@pytest.mark.parametrize(
+    ("change", "codes"),
+    [
+        (lambda picture: picture, []),
+        (lambda picture: picture // 20, ["dark"]),
+        (lambda picture: picture // 4, ["dim"]),
+        (lambda picture: cv2.GaussianBlur(picture, (0, 0), 3.5), ["blurred"]),
+        (lambda picture: cv2.resize(picture, (448, 252), interpolation=cv2.INTER_AREA), ["small"]),
+        (lambda picture: cv2.convertScaleAbs(picture, alpha=0.25, beta=195), ["glare"]),
+        (lambda picture: picture[:200], ["no_piles"]),
+    ],
+)
+def test_what_is_wrong_with_the_picture_is_named(networks, change, codes):
+    assert [advice.code for advice in watch(networks, change).advice()] == codes
+
+
+def test_too_few_frames_are_named(networks):
+    watcher, frame = TableWatcher(networks), next(demo_frames(45, 46))
+    for number in range(30):
+        watcher.see(replace(frame, time=number / 6))
+    assert [advice.code for advice in watcher.advice()] == ["slow"]
+
+
+@pytest.mark.parametrize(("turns", "same"), [(0, True), (1, True), (2, False), (3, False)])
+def test_the_piles_are_found_and_named_however_the_picture_is_turned(networks, turns, same):
+    left = next(f["card"] for f in reversed(TRUTH) if f.get("pile") == "left" and f["time"] < 45)
+    watcher = watch(networks, lambda picture: np.rot90(picture, turns))
+    assert str(watcher.piles[Pile.LEFT if same else Pile.RIGHT].top.belief.card) == left
+
+
+@pytest.mark.parametrize("step", [1, -1])
+def test_mirroring_is_noticed(networks, step):
+    assert watch(networks, lambda picture: picture[:, ::step]).eyes.mirrored == (step < 0)
+
+
+@given(st.floats(0, 6.28))
+def test_of_two_piles_exactly_one_is_the_left(angle):
+    other = np.array([np.cos(angle), np.sin(angle)])
+    assert left_to_right(other * 0, other) != left_to_right(other, other * 0)
+
+
+@given(st.floats(0, 6.28), st.lists(st.floats(-6, 6), min_size=8, max_size=8))
+def test_any_outline_survives_the_detectors_encoding(angle, slips):
+    turn = np.array([[np.cos(angle), np.sin(angle)], [-np.sin(angle), np.cos(angle)]])
+    quad = (np.array([[0, 0], [63, 0], [63, 88], [0, 88]]) + np.reshape(slips, (4, 2))) @ turn
+    assert corner_gap(decode_shape(encode_shape(quad)), quad) < 0.01

@@ -1,0 +1,78 @@
+import contextlib
+import threading
+from urllib.parse import urlsplit
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from benchmarks.running import CHROMIUM_FLAGS, find_chromium
+from session.live import Live
+from session.settings import Settings
+from web import pairing as pairing_module
+from web.app import create_app
+from web.pairing import Pairing
+
+expect.set_options(timeout=45_000)
+
+
+@pytest.fixture
+def app(store, networks, monkeypatch):
+    """The app with its loop running. Its listener for phones keeps to loopback."""
+    monkeypatch.setattr(pairing_module, "EVERY_ADDRESS", "127.0.0.1")
+    live, pairing = Live(store, networks, Settings()), Pairing(store.folder)
+    loop = threading.Thread(target=live.run)
+    loop.start()
+    made = create_app(live, pairing)
+    yield made
+    made.extensions["speedref"].uploads.cancel()
+    pairing.stop()
+    live.stop()
+    loop.join()
+
+
+@pytest.fixture
+def client(app):
+    return app.test_client()
+
+
+class Browser:
+    """Real Chromium. It notes every error that a page logs, and every request off the server."""
+
+    def __init__(self, playwright, stack):
+        self.faults = []
+        self._playwright, self._stack = playwright, stack
+
+    def context(self, *flags, **options):
+        browser = self._playwright.chromium.launch(
+            executable_path=find_chromium(), args=[*CHROMIUM_FLAGS, *flags]
+        )
+        self._stack.callback(browser.close)
+        context = browser.new_context(**options)
+        context.on(
+            "console", lambda message: message.type == "error" and self.faults.append(message.text)
+        )
+        context.on("weberror", lambda error: self.faults.append(str(error.error)))
+        context.on("request", self._check_request)
+        return context
+
+    def open(self, url, *flags, **options):
+        page = self.context(*flags, **options).new_page()
+        page.goto(url)
+        return page
+
+    def excuse(self, words):
+        """Chromium logs failed requests itself; a test that causes some says which."""
+        self.faults = [fault for fault in self.faults if words not in fault]
+
+    def _check_request(self, request):
+        if urlsplit(request.url).hostname not in ("127.0.0.1", None):
+            self.faults.append(f"asked for {request.url}")
+
+
+@pytest.fixture
+def browser():
+    if not find_chromium():
+        pytest.skip("Chromium is not on PATH, and SPEEDREF_CHROMIUM is not set")
+    with sync_playwright() as playwright, contextlib.ExitStack() as stack:
+        yield (made := Browser(playwright, stack))
+    assert made.faults == []

@@ -1,0 +1,105 @@
+"""Who may ask, and how much. Every server here is the test's own, on loopback."""
+
+import contextlib
+import http.client
+import socket
+import ssl
+from urllib.parse import urlsplit
+
+import numpy as np
+import pytest
+
+from vision.frames import to_jpeg
+from web import guards, phone_api
+from web.server import Server
+
+LAN = "https://127.0.0.1"
+JPEG = to_jpeg(np.zeros((64, 64, 3), np.uint8))
+
+
+@pytest.fixture
+def pairing_url(client):
+    return urlsplit(client.post("/api/pairing", json={}).json["addresses"][-1]["url"])
+
+
+@pytest.fixture
+def phone(app, pairing_url):
+    paired = app.test_client()
+    assert paired.get(f"/pair?{pairing_url.query}", base_url=LAN).status_code == 302
+    return lambda method, path, **more: paired.open(path, method=method, base_url=LAN, **more)
+
+
+def test_nothing_is_served_to_the_network_without_the_token(app, pairing_url):
+    stranger = app.test_client()
+    for rule in app.url_map.iter_rules():
+        path = rule.build(dict.fromkeys(rule.arguments, 1))[1]
+        for method in rule.methods:
+            assert (
+                stranger.open(f"{path}?token=wrong", method=method, base_url=LAN).status_code == 403
+            )
+
+
+def test_a_paired_phone_is_a_remote_control_but_cannot_open_files(client, phone):
+    assert phone("POST", "/api/commands", json={"action": "pause"}).json["phase"] == "paused"
+    assert phone("POST", "/api/settings", json={"source": "game.mp4"}).status_code == 403
+    assert phone("POST", "/api/pairing", json={}).status_code == 403
+    client.post("/api/pairing", json={"forget": True})
+    assert phone("GET", "/api/state").status_code == 403
+
+
+def test_a_foreign_host_is_refused(client):
+    assert client.get("/api/state", headers={"Host": "elsewhere.test"}).status_code == 403
+
+
+@pytest.mark.parametrize(
+    "headers",
+    [{"Origin": "http://elsewhere.test"}, {"Origin": "null"}, {"Sec-Fetch-Site": "same-site"}],
+)
+def test_a_cross_site_command_is_refused(client, headers):
+    assert (
+        client.post("/api/commands", json={"action": "pause"}, headers=headers).status_code == 403
+    )
+    assert client.get("/api/state").json["phase"] == "waiting"
+
+
+def test_frames_are_limited_in_size_and_rate(phone):
+    def send(body):
+        return phone("POST", "/api/phone/frame", data=body, headers={"X-Capture-Time": "1"})
+
+    assert send(bytes(phone_api.FRAME_BYTES + 1)).status_code == 413
+    assert "megapixels" in send(to_jpeg(np.zeros((4000, 4000, 3), np.uint8))).json["error"]
+    assert send(b"not a picture").status_code == 400
+    assert any(send(JPEG).status_code == 429 for _ in range(3000))
+
+
+def test_the_request_limit_lets_a_burst_through_and_then_refuses(app):
+    limit = guards.RateLimit(1.5, "requests")
+    with app.test_request_context():
+        limit.spend()
+        with pytest.raises(Exception, match="Too many requests"):
+            [limit.spend() for _ in range(99)]
+
+
+def test_an_idle_connection_does_not_block_the_tls_listener(store, pairing_url):
+    trusting = ssl.create_default_context(cafile=store.folder / "certificate.pem")
+    trusting.verify_flags &= ~ssl.VERIFY_X509_STRICT
+    with socket.create_connection(("127.0.0.1", pairing_url.port)) as idle:
+        phone = http.client.HTTPSConnection("127.0.0.1", pairing_url.port, context=trusting)
+        with contextlib.closing(phone):
+            phone.request("GET", f"/api/state?{pairing_url.query}")
+            assert phone.getresponse().status == 200
+        # Had the listener waited for the idle one, it would have timed out and been closed.
+        idle.setblocking(False)
+        with pytest.raises(BlockingIOError):
+            idle.recv(1)
+
+
+def test_an_upload_over_the_limit_is_refused_before_it_is_sent(app):
+    server = Server(app, "127.0.0.1", 0)
+    with contextlib.closing(
+        http.client.HTTPConnection("127.0.0.1", server.port, timeout=30)
+    ) as sender:
+        sender.request("POST", "/api/upload?name=a.mp4", headers={"Content-Length": str(10**12)})
+        with sender.getresponse() as response:
+            assert (response.status, b"over the limit" in response.read()) == (413, True)
+    server.stop()
