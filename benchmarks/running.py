@@ -61,21 +61,12 @@ class Running:
 
 @contextlib.contextmanager
 def running(
-    data: Path, *arguments: object, port: int = 0, under: Sequence[object] = ()
+    data: Path, *arguments: object, port: int = 0, command: Sequence[object] = COMMAND
 ) -> Iterator[Running]:
     """``speedref ARGUMENTS`` as a process of its own, killed at the end if it is still there."""
-    command = [
-        *map(str, under),
-        *COMMAND,
-        *map(str, arguments),
-        "--no-browser",
-        "--port",
-        str(port),
-        "--data-dir",
-        str(data),
-    ]
+    words = [*command, *arguments, "--no-browser", "--port", port, "--data-dir", data]
     with subprocess.Popen(
-        command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, encoding="utf-8"
+        list(map(str, words)), stdout=subprocess.PIPE, stderr=subprocess.STDOUT, encoding="utf-8"
     ) as process:
         try:
             printed = ""

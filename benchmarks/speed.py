@@ -109,7 +109,7 @@ def _stock_yolo(path: Path) -> float:
     return (time.process_time() - began) / len(pictures)
 
 
-def speed(video: Path = DEMO_VIDEO, runs: int = 3) -> None:
+def speed(video: Path = DEMO_VIDEO, runs: int = 3, stock: bool = True) -> None:
     """Milliseconds of CPU a frame on one 720p video, on one thread: the best of RUNS."""
     decoding, frames = min(_decoding(video) for _ in range(runs))
     stages = min((_replaying(video) for _ in range(runs)), key=lambda spent: spent["total"])
@@ -121,10 +121,10 @@ def speed(video: Path = DEMO_VIDEO, runs: int = 3) -> None:
         },
         "replay_over_decoding": round(stages["total"] / decoding, 2),
     }
-    if importlib.util.find_spec("ultralytics"):
-        stock = _stock_yolo(video)
+    if stock and importlib.util.find_spec("ultralytics"):
+        seconds = _stock_yolo(video)
         figures |= {
-            "stock_yolo11n_ms": round(1000 * stock, 1),
-            "stock_over_replay": round(stock * frames / stages["total"], 1),
+            "stock_yolo11n_ms": round(1000 * seconds, 1),
+            "stock_over_replay": round(seconds * frames / stages["total"], 1),
         }
     print(json.dumps(figures))

@@ -103,6 +103,8 @@ def pile_states(sitting: Sitting, frame: Frame | None) -> Json:
             "view": tracker.view if tracker else "lost",
             "in_view": tracker is not None and tracker.view not in ("covered", "lost"),
             "outline": (card.quad.astype(float) / size).round(3).tolist() if card else None,
-            "centre": (tracker.centre.astype(float) / size).round(3).tolist() if tracker else None,
+            "centre": (tracker.spot.centre.astype(float) / size).round(3).tolist()
+            if tracker
+            else None,
         }
     return states

@@ -46,7 +46,7 @@ def check_feed(feed: Feed, networks: Networks, seconds: float) -> Checkup:
         watcher.advice() if frames else [ADVICE[Loss.NO_FRAMES]]
     ]
     counts = Counter(advice for sample in samples for advice in sample)
-    lengths = [tracker.length for tracker in watcher.piles.values()]
+    lengths = [tracker.spot.length for tracker in watcher.piles.values()]
     return Checkup(
         size,
         1 / watcher.frame_gap if frames else 0,

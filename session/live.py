@@ -198,6 +198,7 @@ class Live:
         feed, changed = self.feed, False
         if feed is None or self.finished:
             self._stopping.wait(_STEP)
+            self.sitting.save()
         elif frame := feed.take(_STEP):
             changed = self._see(frame)
         elif feed.ended:
@@ -273,13 +274,16 @@ class Live:
 
     def _end_sitting(self) -> None:
         sitting, journal = self.sitting, self.sitting.journal
+        if not self.finished:
+            sitting.finish()
+        if journal is None:
+            return
+        played = summarise_games(sitting.referee.standing(), sitting.referee.rules)
         try:
-            if not self.finished:
-                sitting.finish()
-            if journal:
-                journal.close(
-                    discard=not summarise_games(sitting.referee.standing(), sitting.referee.rules)
-                )
+            try:
+                journal.write(sitting.referee)
+            finally:
+                journal.close(discard=not played)
         except InputError as error:
             log.warning("%s", error)
-            self.alerts["storage"] = str(error)
+            self.alerts["storage"] = f"{error} The last session's latest calls were not kept."

@@ -64,6 +64,8 @@ def replay_video(
         if journal:
             journal.session = replace(journal.session, note=note)
         sitting.finish()
+        if journal:
+            journal.write(sitting.referee)
         if not sitting.referee.calls:
             raise InputError(
                 f"{video.name} shows no cards in play; film both centre piles, "

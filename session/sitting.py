@@ -54,18 +54,18 @@ class Sitting:
             changes += self.feed(shifted(sighting, self.offset))
             self._keep_picture(frame, sighting)
         changes += self.feed(Tick(self.time))
-        self._store()
+        self.save()
         self._record(frame)
         return changes
 
     def lose_picture(self, loss: Loss = Loss.NO_FRAMES) -> None:
         for sighting in self.watcher.lose_picture(loss):
             self.feed(shifted(replace(sighting, seen_at=self.time - self.offset), self.offset))
-        self._store()
+        self.save()
 
     def obey(self, command: Command) -> list[Change]:
         changes = self.feed(replace(command, time=self.time))
-        self._store()
+        self.save()
         return changes
 
     def feed(self, event: Event) -> list[Change]:
@@ -79,8 +79,7 @@ class Sitting:
         """The frames have ended: settle the waiting calls, and close the video."""
         self.feed(Tick(self.time, final=True))
         self.stop_recording()
-        if self.journal:
-            self.journal.write(self.referee)
+        self.save()
 
     def record(self, settings: Settings, lossless: bool = False) -> None:
         """Start, stop or change the recording, as the settings say."""
@@ -95,7 +94,8 @@ class Sitting:
             self.recorder.close()
             self.recorder = None
 
-    def _store(self) -> None:
+    def save(self) -> None:
+        """Write what is new, or what could not be written before."""
         if self.journal:
             self.journal.try_to_write(self.referee)
 

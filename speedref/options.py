@@ -53,4 +53,4 @@ def shipped_networks() -> Networks:
     from models import weights
     from vision.networks import Networks, Weights
 
-    return Networks(Weights(weights.DETECTOR, weights.READER))
+    return Networks(Weights(weights.DETECTOR, weights.READER, weights.INDEX_READER))

@@ -35,13 +35,14 @@ class Feed:
         self.trouble: str | None = None
         self.ended = False
         self.received = self.dropped = 0
-        self._began = time.monotonic()
+        # On Windows before Python 3.13, monotonic() moves only every 16 ms: half a frame.
+        self._began = time.perf_counter()
         self._frames: deque[Frame] = deque()
         self._ready = threading.Condition()
         self._closed = threading.Event()
 
     def now(self) -> float:
-        return time.monotonic() - self._began
+        return time.perf_counter() - self._began
 
     def take(self, timeout: float) -> Frame | None:
         with self._ready:

@@ -78,7 +78,7 @@ class LossWatch:
         self._changed_at = 0.0
 
     def check(self, frame: Frame) -> Loss | None:
-        sample = frame.luma[4::16, 4::16]
+        sample = frame.luma[4::32, 4::24]
         if np.count_nonzero(sample > _TOO_DARK) < sample.size / 200:
             return Loss.DARK
         if self._may_freeze:

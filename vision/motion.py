@@ -12,6 +12,7 @@ from vision.frames import Frame
 from vision.quads import Image, Vector
 
 CELLS = 12  # cells of the patch to one card length
+_SAMPLES = 2  # pixels read across each cell; their mean steadies the noise
 _HALF_WIDTH, _HALF_HEIGHT = 20, 18  # cells from the pile's centre to the patch's edges
 _CORE = (slice(_HALF_HEIGHT - 6, _HALF_HEIGHT + 6), slice(_HALF_WIDTH - 5, _HALF_WIDTH + 5))
 _LANE = slice(_HALF_WIDTH - 10, _HALF_WIDTH + 10)
@@ -37,8 +38,8 @@ class Patch:
     def __init__(self, centre: Vector, length: float, axes: Vector) -> None:
         """``axes`` has two rows: inward from the side pile, and toward player 1."""
         self.centre, self.length, self._axes = centre, length, axes / length
-        linear = axes.T * (length / CELLS / 3)
-        corner = centre - linear @ [3 * _HALF_WIDTH, 3 * _HALF_HEIGHT]
+        linear = axes.T * (length / CELLS / _SAMPLES)
+        corner = centre - linear @ [_HALF_WIDTH, _HALF_HEIGHT] * _SAMPLES
         self._sampling = np.c_[linear, corner]
         self._now: Image | None = None
         self._looked: Image | None = None
@@ -58,7 +59,9 @@ class Patch:
     def update(self, frame: Frame) -> None:
         size = (2 * _HALF_WIDTH, 2 * _HALF_HEIGHT)
         flags = cv2.INTER_NEAREST | cv2.WARP_INVERSE_MAP
-        fine = cv2.warpAffine(frame.luma, self._sampling, (3 * size[0], 3 * size[1]), flags=flags)
+        fine = cv2.warpAffine(
+            frame.luma, self._sampling, (_SAMPLES * size[0], _SAMPLES * size[1]), flags=flags
+        )
         before, self._now = self._now, cv2.resize(fine, size, interpolation=cv2.INTER_AREA)
         if before is None:
             self.moved_at = self._anything_moved_at = frame.time

@@ -1,4 +1,4 @@
-"""The two ONNX models, behind checked types."""
+"""The ONNX models, behind checked types."""
 
 from __future__ import annotations
 
@@ -9,6 +9,7 @@ import cv2
 import numpy as np
 import onnxruntime
 
+from referee.cards import RANKS
 from vision import reader_outputs as out
 from vision.quads import (
     DETECTOR_STRIDE,
@@ -20,6 +21,7 @@ from vision.quads import (
     centre_of,
     corner_gap,
     decode_shape,
+    index_corners,
     length_of,
     project,
     straighten,
@@ -31,6 +33,8 @@ _BLOCK = 32  # px; the detector's input is a multiple of this
 _SAME_CARD = 0.3  # card lengths between two anchors' centres that still mean one card
 _RECUT = 0.035  # card lengths; a cut that is this far off is made again before it is believed
 _TRUSTED, _SQUARISH = 0.97, 0.82  # a cut trusted less, of a card squarer, is tried turned too
+_JACK, _PLAIN = RANKS.index("J"), 0.99  # a number card read this surely needs no second opinion
+_READER_SAY, _INDEX_SAY = 0.7, 0.5  # the reader's weight and each corner's; they share evidence
 _MOST_OUTLINES = 24
 
 
@@ -38,6 +42,7 @@ _MOST_OUTLINES = 24
 class Weights:
     detector: Path
     reader: Path
+    index_reader: Path
 
 
 @dataclass(frozen=True)
@@ -74,7 +79,9 @@ def _log_softmax(logits: Vector) -> Vector:
 class Networks:
     def __init__(self, weights: Weights) -> None:
         cv2.setNumThreads(1)
+        onnxruntime.disable_telemetry_events()
         self._detector, self._reader = open_model(weights.detector), open_model(weights.reader)
+        self._index_reader = open_model(weights.index_reader)
 
     def detect(self, picture: Image, zoom: float = 1.0) -> list[Outline]:
         """Top cards, best first, with their corners multiplied by ``zoom``.
@@ -131,6 +138,9 @@ class Networks:
                 cut = self._cut(picture, cut.corners)
         row = cut.row
         ranks, suits = _log_softmax(row[out.RANK]), _log_softmax(row[out.SUIT])
+        plain = ranks.argmax() < _JACK and ranks.max() + suits.max() > np.log(_PLAIN)
+        if cuts > 1 and cut.trust > 0.5 and ranks.argmax() < len(RANKS) and not plain:
+            ranks, suits = self._with_indices(picture, cut.corners, ranks, suits)
         logs = np.concatenate([(suits[:, None] + ranks[:13]).ravel(), ranks[13:]])
         handled = float(_sigmoid(row[out.HANDLED]))
         weight = max(cut.trust * (1 - handled) ** 2, 0.01)
@@ -145,6 +155,23 @@ class Networks:
             handled,
             cut.grip / outline.length,
             mirrored,
+        )
+
+    def _with_indices(
+        self, picture: Image, quad: Quad, ranks: Vector, suits: Vector
+    ) -> tuple[Vector, Vector]:
+        """Add what the two index corners say to the log-chances of rank and suit."""
+        rows = [
+            self._index_reader.run(None, {"pictures": corner[None]})[0][0]
+            for corner in index_corners(picture, quad)
+        ]
+        logits, (named, others) = _INDEX_SAY * np.sum(rows, axis=0), np.split(ranks, [len(RANKS)])
+        # The corners cannot tell a joker or a back, so those keep the chance that they had.
+        named = _log_softmax(_READER_SAY * named + logits[: len(RANKS)]) + np.logaddexp.reduce(
+            named
+        )
+        return np.concatenate([named, others]), _log_softmax(
+            _READER_SAY * suits + logits[len(RANKS) :]
         )
 
     def _cut(self, picture: Image, quad: Quad) -> _Cut:

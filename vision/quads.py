@@ -5,6 +5,7 @@ Corners run clockwise on screen, and the edge from the first to the second is a 
 
 from __future__ import annotations
 
+import math
 from typing import Any, TypeAlias
 
 import cv2
@@ -63,13 +64,14 @@ def centre_of(quad: Quad) -> Vector:
 
 def length_of(quad: Quad) -> float:
     """The long side of an upright poker card with the same area, in the quad's units."""
-    return float(np.sqrt(cv2.contourArea(quad.astype(np.float32)) / 0.7))
+    return math.sqrt(cv2.contourArea(quad.astype(np.float32)) / 0.7)
 
 
 def corner_gap(one: Quad, other: Quad) -> float:
     """Mean distance between matching corners, whichever corner each quad starts from."""
-    gaps = one[None] - other[[[0, 1, 2, 3], [1, 2, 3, 0], [2, 3, 0, 1], [3, 0, 1, 2]]]
-    return float(np.hypot(gaps[..., 0], gaps[..., 1]).sum(axis=1).min() / 4)
+    # Plain numbers are several times faster than arrays this small.
+    these, those = one.tolist(), other.tolist() * 2
+    return min(sum(map(math.dist, these, those[start:])) for start in range(4)) / 4
 
 
 def overlap(one: Quad, other: Quad) -> float:

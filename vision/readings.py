@@ -12,6 +12,7 @@ from vision.quads import Quad, Vector, centre_of, length_of
 
 FACES = (*DECK, JOKER, None)  # the order of a belief's entries; None is a back
 JOKER_FACE, BACK = len(DECK), len(DECK) + 1
+_LET_GO = 0.06  # share of a card under a hand, above which somebody may hold it
 _MOST_LOOKS = 1.5  # frames of one card share their errors, so many count as only this many
 
 
@@ -81,3 +82,12 @@ class Reading(Outline):
     handled: float  # the share of it under a hand
     grip: Vector  # card lengths from its centre to that share's
     mirrored: float  # log-odds that its print is mirrored
+
+    @property
+    def is_held(self) -> bool:
+        return self.handled >= _LET_GO
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether enough of the card shows to tell it from another in the same place."""
+        return self.handled < 0.3 and self.whole > 0.8

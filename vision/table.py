@@ -11,11 +11,12 @@ from referee.events import Pile, Sighting, View
 from vision.frames import LEAST_SIDE, Box, Frame
 from vision.health import ADVICE, Advice, Loss, LossWatch, advise
 from vision.layout import Row, axes, find_row, in_line, left_to_right
-from vision.looking import Eyes
+from vision.looking import Eyes, Look
 from vision.networks import Networks
-from vision.pile import REACH, PileTracker
+from vision.pile import PileTracker
 from vision.quads import Vector
 from vision.readings import Outline, Reading
+from vision.spot import REACH, Spot
 
 _SURVEY_SIDES = (
     320,
@@ -26,6 +27,7 @@ _SEARCHING, _CHECKING = 0.2, 0.5  # seconds between surveys with no table, and w
 _ASTRAY = 0.7  # seconds out of sight after which a pile may have moved
 _OPENING = 1.5  # seconds; cards that rest this early were there before the picture began
 _GAP = 1.0  # seconds between frames that count as a lost picture
+_FRESH = 0.2  # seconds within which a card that has stayed in view is not read again
 _MOST_READINGS = 2  # a look reads the top card and at most one more on its way
 _SIZES = (0.6, 1.6)  # an outline outside these multiples of the pile's cards is no card of the game
 
@@ -59,7 +61,7 @@ class TableWatcher:
     def pin(self, left: Vector, right: Vector) -> None:
         """Put the piles where a person says, in px, and stop searching for them."""
         left, right = (left, right) if left_to_right(left, right) else (right, left)
-        known = [tracker.length for tracker in self.piles.values()]
+        known = [tracker.spot.length for tracker in self.piles.values()]
         length = sum(known) / 2 if known else max(float(np.hypot(*(right - left))) / 1.2, 40)
         self._place((left, right), (length, length), self._last.time if self._last else 0)
         self._pinned = True
@@ -71,7 +73,7 @@ class TableWatcher:
         """The piles, with ``margin`` card lengths around their centres; None if not found."""
         if not self.piles:
             return None
-        patches = [self.piles[pile].patch for pile in piles]
+        patches = [self.piles[pile].spot.patch for pile in piles]
         reach = margin * max(patch.length for patch in patches)
         centres, size = np.array([patch.centre for patch in patches]), [frame.width, frame.height]
         low, high = centres.min(axis=0) - reach, centres.max(axis=0) + reach
@@ -110,31 +112,38 @@ class TableWatcher:
 
     def _look(self, frame: Frame, tracker: PileTracker) -> Iterator[Sighting]:
         other = self.piles[tracker.pile.other]
-        look = self.eyes.look(frame, tracker.centre, tracker.length)
+        look = self.eyes.look(frame, tracker.spot.centre, tracker.spot.length)
         readings: list[Reading] = []
         passing: list[Outline] = []
         for outline in look.outlines:
-            if not _SIZES[0] < outline.length / tracker.length < _SIZES[1] or other.lies_at(
+            if not _SIZES[0] < outline.length / tracker.spot.length < _SIZES[1] or other.lies_at(
                 outline
             ):
                 continue
             if not self._belongs(outline, tracker, other) or len(readings) == _MOST_READINGS:
                 passing.append(outline)
-            elif (
-                reading := self.eyes.read(look, outline, 1 + tracker.is_slow(outline))
-            ).whole > 0.6:
+            elif (reading := self._read(frame.time, look, outline, tracker)).whole > 0.6:
                 readings.append(reading)
             elif (
                 outline.score > 0.5
-                and outline.length < 1.15 * tracker.length
+                and outline.length < 1.15 * tracker.spot.length
                 and not tracker.lies_at(outline)
             ):
                 passing.append(outline)
-        taken = {spot.face for spot in other.stack if spot.face is not None} if other.top else set()
+        taken = {card.face for card in other.stack if card.face is not None} if other.top else set()
         yield from tracker.observe(frame.time, readings, passing, taken)
 
+    def _read(self, time: float, look: Look, outline: Outline, tracker: PileTracker) -> Reading:
+        """Spend no more on a card than is needed to tell that it is still there."""
+        if (top := tracker.settled_at(outline)) and top.reading:
+            if time - top.read_at < _FRESH:
+                return top.reading
+            if top.belief.agreement((glance := self.eyes.read(look, outline, 1)).belief) > 0.9:
+                return glance
+        return self.eyes.read(look, outline, 1 + tracker.is_slow(outline))
+
     def _belongs(self, outline: Outline, tracker: PileTracker, other: PileTracker) -> bool:
-        near, far = tracker.distance(outline), other.distance(outline)
+        near, far = tracker.spot.distance(outline.centre), other.spot.distance(outline.centre)
         if outline.face_down and near > REACH / 2:
             return False
         if self.piles_expected == 1 and bool(tracker.top) != bool(other.top):
@@ -158,7 +167,11 @@ class TableWatcher:
         side = _SURVEY_SIDES[self._surveys % 2 == 0]
         if self.piles and (self._surveys % 4 or self._proposal):
             side = min(
-                int(_BEST_LENGTH * max(frame.width, frame.height) / self.piles[Pile.LEFT].length),
+                int(
+                    _BEST_LENGTH
+                    * max(frame.width, frame.height)
+                    / self.piles[Pile.LEFT].spot.length
+                ),
                 800,
             )
         cards = self.eyes.survey(frame, side)
@@ -172,10 +185,10 @@ class TableWatcher:
             return
         ends = [row.left, row.right]
         if self.piles:
-            if (row.right.centre - row.left.centre) @ self.piles[Pile.LEFT].axes[0] < 0:
+            if (row.right.centre - row.left.centre) @ self.piles[Pile.LEFT].spot.axes[0] < 0:
                 ends.reverse()
             if all(
-                t.distance(card) < REACH / 2
+                t.spot.distance(card.centre) < REACH / 2
                 for t, card in zip(self.piles.values(), ends, strict=True)
             ):
                 return
@@ -195,12 +208,12 @@ class TableWatcher:
         return any(
             t.stack
             and t.stack[-1].belief.agreement(card.belief) > 0.5
-            and t.distance(card) >= REACH / 2
+            and t.spot.distance(card.centre) >= REACH / 2
             for t, card in pairs
         )
 
     def _may_move_to(self, row: Row, cards: list[Reading], middle: Vector) -> bool:
-        left = self.piles[Pile.LEFT]
+        left = self.piles[Pile.LEFT].spot
         off_centre = abs(float(left.axes[1] @ (left.home - middle))) / left.length
         alone = sum(not card.face_down for card in cards) == row.faces == 2 and row.side_piles == 2
         return alone or row.off_centre < off_centre + 0.6
@@ -208,7 +221,7 @@ class TableWatcher:
     def _is_stock_row(self, cards: list[Reading]) -> bool:
         """Whether the piles, with nothing played on them yet, turn out to be in a longer row."""
         left, right = self.piles.values()
-        line = in_line(cards, left.centre, right.centre, left.length)
+        line = in_line(cards, left.spot.centre, right.spot.centre, left.spot.length)
         return (
             max(len(left.stack), len(right.stack)) < 2
             and sum(not card.face_down for _, card in line) > 3
@@ -218,11 +231,11 @@ class TableWatcher:
         self, centres: tuple[Vector, Vector], lengths: tuple[float, float], time: float
     ) -> None:
         for pile, centre, length in zip(Pile, centres, lengths, strict=True):
-            own = axes(*centres) * [[1 if pile is Pile.LEFT else -1], [1]]
+            spot = Spot(centre, length, axes(*centres) * [[1 if pile is Pile.LEFT else -1], [1]])
             if pile in self.piles:
-                self.piles[pile].place(centre, length, own)
+                self.piles[pile].spot = spot
             else:
-                self.piles[pile] = PileTracker(pile, centre, length, own, time)
+                self.piles[pile] = PileTracker(pile, spot, time)
                 self.piles[pile].found_until = (
                     time if self._began is None else self._began
                 ) + _OPENING

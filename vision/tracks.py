@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections import deque
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -14,6 +15,10 @@ from vision.readings import Belief, Outline, Reading
 
 # Distances are in card lengths, durations in seconds.
 SAME_PLACE = 0.045  # outlines of a card at rest agree this well, even under fingers
+AT_REST = 0.055  # this long in one place is a landing: three frames at 30 fps, two at 15
+TRAVELLED = 0.2  # a card seen this far from where it lies was seen arriving
+HOVER = 0.75  # nobody lets a card go and takes it back within this
+_READABLE, _SURE = 0.6, 0.985  # the chance of the rank needed to report a card, and to confirm it
 _FASTEST = 9.0  # card lengths a second
 _BLURRING = 1.5  # card lengths a second above which a reading counts for less
 _IN_FLIGHT = 0.25  # what it then counts for
@@ -40,7 +45,7 @@ class Track:
         self.grip = np.zeros(2)  # toward the hand that brought it, summed over its first readings
         self._gripped = 0
         self._note_grip(outline)
-        self.since = self.seen_at = time
+        self.since = self.seen_at = self.read_at = time
         self.released = False  # seen lying there with nobody holding it
         self.presumed = False  # covered as it arrived, and not seen at rest since
         self.unexplained = False  # nobody was seen to bring it
@@ -63,23 +68,51 @@ class Track:
         return self.seen_at - self.since
 
     @property
-    def travel(self) -> float:
-        """How far from its present place it has been seen."""
-        return (
-            max(float(np.hypot(*(step.centre - self.latest.centre))) for step in self.path)
-            / self.latest.length
-        )
+    def has_travelled(self) -> bool:
+        centre, far = self.latest.centre, TRAVELLED * self.latest.length
+        return any(math.dist(step.centre, centre) > far for step in self.path)
+
+    @property
+    def leeway(self) -> float:
+        """How far from its last outline a landed card may turn out to lie."""
+        return 0.25 if self.presumed else (1.5 if self.released else 3) * SAME_PLACE
+
+    @property
+    def is_well_read(self) -> bool:
+        """Whether one more look at it as it lies is unlikely to change its name."""
+        sure = self.belief.rank_chance(self.belief.best) >= _SURE
+        return self.belief.weight > (1.2 if sure else 6)
+
+    @property
+    def is_settled(self) -> bool:
+        return self.is_well_read and self.is_sure(self.belief.best)
+
+    def is_readable(self, weight: float) -> bool:
+        return self.belief.weight > weight and self.belief.rank_chance(self.belief.best) > _READABLE
+
+    def is_sure(self, face: int) -> bool:
+        return self.released and not self.unexplained and self.belief.rank_chance(face) >= _SURE
+
+    def only_hovered(self, left_at: float) -> bool:
+        return not self.released or left_at - self.landed_at < HOVER
+
+    def lies_as(self, reading: Reading) -> bool:
+        """One place means one card, unless the readings clearly differ."""
+        gap, agreement = self.gap(reading), self.belief.agreement(reading.belief)
+        if gap < SAME_PLACE and (agreement > 0.003 or not reading.is_plain):
+            return True
+        return gap < 2 * SAME_PLACE and agreement > 0.5
 
     def gap(self, outline: Outline) -> float:
         return corner_gap(self.latest.quad, outline.quad) / self.latest.length
 
     def add(self, time: float, outline: Outline) -> None:
-        speed = (
-            float(np.hypot(*(outline.centre - self.latest.centre)))
-            / outline.length
-            / max(time - self.seen_at, 1e-3)
-        )
-        shift = float(np.hypot(*(outline.centre - self._anchor.centre)))
+        if outline is self.reading:
+            self.seen_at = time
+            return
+        moved = math.dist(outline.centre, self.latest.centre) / outline.length
+        speed = moved / max(time - self.seen_at, 1e-3)
+        shift = math.dist(outline.centre, self._anchor.centre)
         if (
             max(shift, corner_gap(self._anchor.quad, outline.quad) / 2)
             > SAME_PLACE * outline.length
@@ -91,7 +124,9 @@ class Track:
         self._note_grip(outline)
         if isinstance(outline, Reading):
             belief = outline.belief.scaled(_IN_FLIGHT) if speed > _BLURRING else outline.belief
-            self.reading, self._belief = outline, self._belief + belief if self._belief else belief
+            if not (self._belief and self.is_settled):
+                self._belief = self._belief + belief if self._belief else belief
+            self.reading, self.read_at = outline, time
 
     def _note_grip(self, outline: Outline) -> None:
         if isinstance(outline, Reading) and outline.handled > _HELD and self._gripped < _GRIP_LOOKS:
@@ -101,7 +136,7 @@ class Track:
         """When it reached its present place, allowing for outlines that wobble under hands."""
         time = self.since
         for step in reversed(self.path):
-            if np.hypot(*(step.centre - self.latest.centre)) > _ARRIVED * self.latest.length:
+            if math.dist(step.centre, self.latest.centre) > _ARRIVED * self.latest.length:
                 break
             time = min(time, step.time + _SINKING)
         return time
@@ -120,7 +155,7 @@ class Track:
             expected = expected + 0.7 * (expected - before.centre) * min(elapsed, _COASTING) / (
                 self.seen_at - before.time
             )
-        miss = float(np.hypot(*(outline.centre - expected))) / outline.length
+        miss = math.dist(outline.centre, expected) / outline.length
         allowed = 0.12 + _FASTEST * min(elapsed, _COASTING)
         if self._belief and isinstance(outline, Reading):
             agreement = self._belief.agreement(outline.belief)

@@ -103,6 +103,7 @@ class Video:
         options = {
             "format_whitelist": f"{_CONTAINERS},mpjpeg,rtsp",
             "rtsp_transport": "tcp",
+            "http_proxy": "",  # FFmpeg would send the camera's address to the system's proxy
             "probesize": "65536",
             "analyzeduration": "200000",
         }

@@ -38,11 +38,21 @@ def list_webcams() -> list[Webcam]:
     return [Webcam(camera.index, camera.name) for camera in enumerate_cameras(_BACKENDS[0])]
 
 
+def _number_in(backend: int, number: int) -> int:
+    """Windows' two backends number the same cameras differently, so they are matched by name."""
+    if backend == _BACKENDS[0]:
+        return number
+    name = next((webcam.name for webcam in list_webcams() if webcam.number == number), None)
+    return next(
+        (int(each.index) for each in enumerate_cameras(backend) if each.name == name), number
+    )
+
+
 def open_webcam(number: int) -> Capture:
     """Open a camera at 720p and 30 fps, or the nearest that it offers."""
     for attempt, backend in enumerate(_BACKENDS):
         time.sleep(_PERMISSION_WAIT * attempt)
-        capture = cv2.VideoCapture(number, backend)
+        capture = cv2.VideoCapture(_number_in(backend, number), backend)
         # Uncompressed 720p over USB 2 gives only 10 fps. DirectShow forgets the format when the
         # size changes, and V4L2 picks the size by the format, so it is set before and after.
         mjpg = (cv2.CAP_PROP_FOURCC, cv2.VideoWriter.fourcc(*"MJPG"))

@@ -17,8 +17,9 @@ from rich.progress import Progress, TaskID
 from models.training.art import MissingArtError, load_art
 from models.training.detector import Detector
 from models.training.evaluation import evaluate
-from models.training.export import export_detector, export_reader
+from models.training.export import export_detector, export_index_reader, export_reader
 from models.training.fitting import Network, Schedule, fit
+from models.training.index_reader import IndexReader
 from models.training.reader import Reader
 from models.training.shards import SHARD_SCENES, SceneStore, render_shard
 from vision.networks import Networks, Weights
@@ -36,14 +37,18 @@ def train(
     scenes: int = 88_000,
     detector_steps: int = 14_000,
     reader_steps: int = 26_000,
+    index_steps: int = 9_000,
     rate: float = 0.002,
 ) -> None:
-    """Train both models from nothing. Copy WORK/*.onnx to models/weights to ship them."""
+    """Train the models from nothing. Copy WORK/*.onnx to models/weights to ship them."""
     try:
         load_art(held_out=False)
     except MissingArtError as error:
         raise SystemExit(str(error)) from error
-    size, weights = min(scenes, SHARD_SCENES), Weights(work / "detector.onnx", work / "reader.onnx")
+    size, weights = (
+        min(scenes, SHARD_SCENES),
+        Weights(work / "detector.onnx", work / "reader.onnx", work / "index_reader.onnx"),
+    )
     render, shards = (
         partial(render_shard, work / "scenes", seed, scenes=size),
         math.ceil(scenes / size),
@@ -54,10 +59,11 @@ def train(
             rendered = pool.map(partial(render, held_out=False), range(shards))
             store = SceneStore(progress.track(rendered, shards, description="Rendering scenes"))
         torch.manual_seed(seed)
-        detector, reader = Detector(), Reader()
+        detector, reader, index_reader = Detector(), Reader(), IndexReader()
         jobs: list[tuple[str, Network, int]] = [
             ("detector", detector, detector_steps),
             ("reader", reader, reader_steps),
+            ("index-reader", index_reader, index_steps),
         ]
         for name, network, steps in jobs:
             report = partial(
@@ -66,6 +72,7 @@ def train(
             fit(network, store, Schedule(steps, rate, seed), work / f"{name}-{seed}.pt", report)
     export_detector(detector, store, weights.detector)
     export_reader(reader, store, weights.reader)
+    export_index_reader(index_reader, store, weights.index_reader)
     print(json.dumps(evaluate(Networks(weights), SceneStore([held_out.result()]))))
 
 

@@ -14,6 +14,7 @@ from onnxruntime import quantization
 from models.training.chance import Chance
 from models.training.detector import Detector, detector_sample
 from models.training.fitting import Network
+from models.training.index_reader import IndexReader, index_samples
 from models.training.reader import Reader, reader_sample
 from models.training.shards import SceneStore
 from vision.quads import Image
@@ -47,11 +48,12 @@ def _export(network: Network, examples: list[Image], path: Path, any_size: bool)
         )
         nodes = onnx.load(full).graph.node
         users = {name: node.op_type for node in nodes for name in node.input}
-        # The layers that give the answers stay exact; they are the ones with no ReLU after them.
+        # The layers that give the answers stay exact; they are the ones with no activation after
+        # them.
         answers = [
             node.name
             for node in nodes
-            if node.op_type == "Conv" and users.get(node.output[0]) != "Relu"
+            if node.op_type == "Conv" and users.get(node.output[0]) not in ("Relu", "Mul")
         ]
         first_convolution = next(
             place for place, node in enumerate(nodes) if node.op_type == "Conv"
@@ -87,3 +89,9 @@ def export_reader(reader: Reader, scenes: SceneStore, path: Path) -> None:
     chance, count = Chance(0), min(len(scenes), _CALIBRATION_SCENES)
     samples = (reader_sample(chance, scenes[index]) for index in range(count))
     _export(reader, [sample[0] for sample in samples if sample], path, any_size=False)
+
+
+def export_index_reader(reader: IndexReader, scenes: SceneStore, path: Path) -> None:
+    chance, count = Chance(0), min(len(scenes), _CALIBRATION_SCENES)
+    corners = [corner for n in range(count) for corner, _ in index_samples(chance, scenes[n])]
+    _export(reader, corners, path, any_size=False)

@@ -18,6 +18,7 @@ from models.training.shards import SceneStore
 BATCH = 48
 CHECKPOINT_STEPS = 250
 WARM_UP_STEPS = 100
+_MOMENTUM, _WEIGHT_DECAY = 0.95, 0.05
 
 
 class Network(nn.Module, ABC):
@@ -55,23 +56,43 @@ def half_precision(device: torch.device) -> torch.autocast:
     return torch.autocast(device.type, torch.bfloat16, enabled=native)
 
 
-class _FlatMuon:
-    """Muon for convolutions: PyTorch's takes only matrices, so it is given flat views."""
+class _Muon(torch.optim.Optimizer):
+    """Momentum whose update is made orthogonal, which trains these small models much faster.
+
+    PyTorch's own takes no convolutions, and works in bfloat16, which is slow on many processors.
+    """
 
     def __init__(self, weights: list[nn.Parameter]) -> None:
-        self._weights = weights
-        self._views = [self._flat(weight.detach()) for weight in weights]
-        self.optimiser = torch.optim.Muon(
-            self._views, weight_decay=0.05, adjust_lr_fn="match_rms_adamw"
-        )
+        super().__init__(weights, {"lr": 0.0})
+
+    def step(self, closure: None = None) -> None:  # type: ignore[override]
+        rate = self.param_groups[0]["lr"]
+        for weight in self.param_groups[0]["params"]:
+            if weight.grad is None:
+                continue
+            gradient = self._flat(weight.grad)
+            momentum = self.state[weight].setdefault("momentum_buffer", torch.zeros_like(gradient))
+            update = gradient.lerp(momentum.lerp_(gradient, 1 - _MOMENTUM), _MOMENTUM)
+            # This scale gives the update the size of AdamW's, so that both can share a rate.
+            size = 0.2 * max(update.shape) ** 0.5
+            flat = self._flat(weight.detach()).mul_(1 - rate * _WEIGHT_DECAY)
+            flat.add_(self._orthogonal(update), alpha=-rate * size)
 
     @staticmethod
     def _flat(tensor: Tensor) -> Tensor:
+        """A view, since the weights are kept with their channels last."""
         return tensor.permute(0, 2, 3, 1).flatten(1) if tensor.ndim == 4 else tensor
 
-    def take_gradients(self) -> None:
-        for view, weight in zip(self._views, self._weights, strict=True):
-            view.grad = None if weight.grad is None else self._flat(weight.grad)
+    @classmethod
+    def _orthogonal(cls, matrix: Tensor) -> Tensor:
+        """Five Newton-Schulz steps, which bring every singular value close to one."""
+        if matrix.shape[0] > matrix.shape[1]:
+            return cls._orthogonal(matrix.T).T
+        matrix = matrix / (matrix.norm() + 1e-7)
+        for _ in range(5):
+            gram = matrix @ matrix.T
+            matrix = 3.4445 * matrix + (2.0315 * gram @ gram - 4.775 * gram) @ matrix
+        return matrix
 
 
 def fit(
@@ -85,9 +106,8 @@ def fit(
     network.to("cuda" if torch.cuda.is_available() else "cpu", memory_format=torch.channels_last)  # type: ignore[call-overload]
     network.train()
     hidden = [p for p in network.parameters() if p.ndim > 1 and min(p.shape[:2]) >= 16]
-    muon = _FlatMuon(hidden)
     rest = [p for p in network.parameters() if all(p is not other for other in hidden)]
-    optimisers = [muon.optimiser, torch.optim.AdamW(rest, weight_decay=0)]
+    optimisers = [_Muon(hidden), torch.optim.AdamW(rest, weight_decay=0)]
     done = 0
     if checkpoint.exists():
         saved = torch.load(checkpoint, map_location="cpu")
@@ -102,7 +122,6 @@ def fit(
         network.zero_grad()
         loss.backward()  # type: ignore[no-untyped-call]
         nn.utils.clip_grad_norm_(network.parameters(), 10)
-        muon.take_gradients()
         for optimiser in optimisers:
             optimiser.param_groups[0]["lr"] = schedule.rate * share
             optimiser.step()

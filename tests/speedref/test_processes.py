@@ -1,6 +1,7 @@
 """The real command as a process of its own: stopped, killed, fenced in and starved."""
 
 import os
+import re
 import shutil
 import signal
 import socket
@@ -47,7 +48,7 @@ def test_ctrl_c_stops_cleanly_even_with_a_viewer_that_stopped_reading(data, open
     with running(data, "play", "--source", opening) as app, socket.socket() as viewer:
         viewer.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 1024)
         viewer.connect(("127.0.0.1", urlsplit(app.url).port))
-        app.state_when(lambda state: state["source"]["size"])
+        app.state_when(lambda state: state["calls"])
         viewer.sendall(b"GET /api/preview.jpg HTTP/1.1\r\nHost: localhost\r\n\r\n" * 400)
         state = app.state_when(plays(3))
         app.process.send_signal(signal.SIGINT)
@@ -68,22 +69,30 @@ def test_a_disk_that_fills_up_loses_no_call(data, opening, speedref):
         app.state_when(lambda state: state["calls"])
         process, unlimited = psutil.Process(app.process.pid), psutil.RLIM_INFINITY
         process.rlimit(psutil.RLIMIT_FSIZE, (1000, unlimited))
-        state = app.state_when(lambda state: state["source"]["ended"] and len(state["alerts"]) == 2)
+        state = app.state_when(lambda state: len(state["alerts"]) == 2)
         assert {alert["code"] for alert in state["alerts"]} == {"recording", "storage"}
-        assert (state["recording"], plays(3)(state)) == ("off", True)
+        assert state["recording"] == "off"
+        state = app.state_when(lambda state: state["source"]["ended"] and plays(3)(state))
         process.rlimit(psutil.RLIMIT_FSIZE, (unlimited, unlimited))
-        app.state_when(lambda state: len(state["alerts"]) == 1)
+        app.state_when(lambda state: not state["alerts"])
     assert shown(speedref("replay", "last", "--json").lines) == shown(state["calls"])
 
 
-def test_a_busy_port_is_explained(speedref):
+@pytest.fixture
+def other_port():
     with socket.create_server(("127.0.0.1", 0)) as other:
-        ran = speedref("demo", "--no-browser", "--port", other.getsockname()[1])
+        yield other.getsockname()[1]
+
+
+def test_a_busy_port_is_explained(speedref, other_port):
+    ran = speedref("demo", "--no-browser", "--port", other_port)
     assert (ran.code, "is in use" in ran.err, "--port" in ran.err) == (1, True, True)
 
 
 @pytest.mark.skipif(not shutil.which("strace"), reason="strace is not installed")
-def test_no_connection_is_opened_but_to_the_source(tmp_path, data):
+def test_no_connection_is_opened_but_to_the_source(tmp_path, data, monkeypatch, other_port):
+    monkeypatch.setenv("http_proxy", f"http://127.0.0.1:{other_port}")
+    monkeypatch.setenv("no_proxy", "")
     trace = tmp_path / "trace.txt"
     watch = [
         "strace",
@@ -96,7 +105,7 @@ def test_no_connection_is_opened_but_to_the_source(tmp_path, data):
     ]
     with (
         MjpegServer(jpegs(2, 9)) as camera,
-        running(data, "play", "--source", camera.url, under=watch) as app,
+        running(data, "play", "--source", camera.url, command=[*watch, *COMMAND]) as app,
     ):
         app.state_when(plays(2))
         app.api("settings")
@@ -104,8 +113,9 @@ def test_no_connection_is_opened_but_to_the_source(tmp_path, data):
         app.process.wait(30)
     addressed = [line for line in trace.read_text().splitlines() if "sa_family=AF_INET" in line]
     connections = [line for line in addressed if "bind(" not in line]
-    assert connections
-    assert all(f"htons({camera.server_port})" in line for line in connections)
+    # As it stops, the server wakes itself with a connection to its own port.
+    ports = {int(re.search(r"htons\((\d+)", line)[1]) for line in connections}
+    assert ports - {urlsplit(app.url).port} == {camera.server_port}
     assert all('"127.0.0.1"' in line for line in addressed)
 
 

@@ -5,7 +5,7 @@ from urllib.parse import urlsplit
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from benchmarks.running import CHROMIUM_FLAGS, find_chromium
+from benchmarks.running import CHROMIUM_FLAGS, find_chromium, running
 from session.live import Live
 from session.settings import Settings
 from web import pairing as pairing_module
@@ -59,6 +59,12 @@ class Browser:
         page = self.context(*flags, **options).new_page()
         page.goto(url)
         return page
+
+    @contextlib.contextmanager
+    def serving(self, data, *arguments, **options):
+        """Run the command, and close the browsers before it stops."""
+        with running(data, *arguments, **options) as app, self._stack:
+            yield app
 
     def excuse(self, words):
         """Chromium logs failed requests itself; a test that causes some says which."""

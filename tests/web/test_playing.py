@@ -1,7 +1,6 @@
 """Live play in real Chromium, against the real command."""
 
 import re
-from urllib.parse import urlsplit
 
 from playwright.sync_api import expect
 
@@ -9,11 +8,11 @@ from benchmarks.mjpeg import MjpegServer
 from benchmarks.running import running, wait_for
 from tests.footage import TRUTH, WINNER, demo_frames, jpegs, moment, write_y4m
 from tests.scripts import NAMES
-from web.server import Server
+from web.server import Server, free_port
 
 # Headless Chromium has no voices, so what it is asked to say is noted instead.
 LISTEN = (
-    "window.spoken = []; speechSynthesis.speak = (words) => words.text && spoken.push(words.text)"
+    "() => { window.spoken = []; speechSynthesis.speak = ({text}) => text && spoken.push(text) }"
 )
 PLAYS = [fact for fact in TRUTH if fact["call"] == "play"]
 
@@ -23,7 +22,7 @@ def shout(page):
 
 
 def test_from_first_set_up_through_a_foul_and_a_stall_to_a_winner(browser, data):
-    with running(data, "play") as app:
+    with browser.serving(data, "play") as app:
         page = browser.open(app.url, viewport={"width": 1366, "height": 768})
         page.evaluate(LISTEN)
         for seat, name in enumerate(reversed(NAMES), 1):
@@ -56,7 +55,7 @@ def test_from_first_set_up_through_a_foul_and_a_stall_to_a_winner(browser, data)
 
 
 def test_with_no_camera_the_page_offers_the_demo_and_ten_tabs_follow_it(browser, data):
-    with running(data, "play") as app:
+    with browser.serving(data, "play") as app:
         context = browser.context(viewport={"width": 500, "height": 400})
         tabs = [context.new_page() for _ in range(10)]
         for tab in tabs:
@@ -73,15 +72,16 @@ def test_with_no_camera_the_page_offers_the_demo_and_ten_tabs_follow_it(browser,
 
 
 def test_a_reload_and_a_restart_in_mid_game(browser, data):
+    port = free_port("127.0.0.1", 21000)
     with MjpegServer(jpegs(1.5, moment("late") - 1)) as camera:
-        with running(data, "play", "--source", camera.url) as app:
+        with running(data, "play", "--source", camera.url, port=port) as app:
             page = browser.open(app.url)
             expect(page.locator(".call.play").first).to_be_visible()
             page.reload()
             expect(page.locator(".call.play").first).to_be_visible()
             before = app.api("state")
         expect(page.locator("#notices")).to_contain_text("not answering")
-        with running(data, "play", "--source", camera.url, port=urlsplit(app.url).port) as app:
+        with browser.serving(data, "play", "--source", camera.url, port=port) as app:
             page.get_by_role("button", name="Resume it").click()
             after = app.state_when(
                 lambda state: (
@@ -90,21 +90,20 @@ def test_a_reload_and_a_restart_in_mid_game(browser, data):
                 )
             )
             expect(page.locator(".call").last).to_contain_text("Starts the pile")
-            page.close()
     assert after["calls"][:3] == before["calls"][:3]
     assert "foul" not in [call["call"] for call in after["calls"]]
     browser.excuse("net::ERR_")
 
 
 def test_the_piles_can_be_dragged_and_house_rules_put_together(browser, data, opening):
-    with running(data, "play", "--source", opening) as app:
+    with browser.serving(data, "play", "--source", opening) as app:
         page = browser.open(f"{app.url}#/setup")
         page.get_by_role("button", name="The left pile").drag_to(page.locator(".picture .badge"))
         assert wait_for(lambda: app.api("settings")["piles"])[0][0] < 0.25
         page.get_by_text("House rules").click()
-        page.get_by_label("Two wild jokers").check()
+        page.get_by_role("checkbox", name="Two wild jokers").check()
         expect(page.locator("p.problem")).to_contain_text("the deck has 54")
-        page.get_by_label("Side piles").fill("6")
+        page.get_by_role("spinbutton", name="Side piles").fill("6")
         page.get_by_role("button", name="Start").click()
         page.wait_for_url("**/#/play")
         page.get_by_role("link", name="Rules").click()

@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from benchmarks.running import running, wait_for
+from benchmarks.running import wait_for
 from referee.rules import Rules
 from session.presets import SEEDS, load_preset
 from session.sightings_csv import judge_file
@@ -19,7 +19,7 @@ def video_time(page):
 
 
 def test_seeking_stepping_and_correcting(browser, history, data):
-    with running(data, "play") as app:
+    with browser.serving(data, "play") as app:
         page = browser.open(f"{app.url}#/game/1?t={moment('foul') + 0.5}")
         expect(page.locator(".verdict h1")).to_contain_text(f"{NAMES[WINNER - 1]} won")
         assert wait_for(lambda: video_time(page)) == pytest.approx(moment("foul") + 0.5, abs=0.01)
@@ -48,7 +48,7 @@ def test_seeking_stepping_and_correcting(browser, history, data):
 
 
 def test_a_brought_video_leads_with_its_verdict(browser, data, opening):
-    with running(data, "play") as app:
+    with browser.serving(data, "play") as app:
         page = browser.open(f"{app.url}#/history")
         page.locator("input[type=file]").set_input_files(opening)
         expect(page.locator(".verdict h1")).to_contain_text("No winner could be told")
@@ -57,7 +57,7 @@ def test_a_brought_video_leads_with_its_verdict(browser, data, opening):
 
 def test_spit_with_no_video_replays_with_drawn_cards_and_the_tug_of_war(browser, store):
     store_log(store, judge_file(SEEDS / "games" / "spit-match.csv", load_preset("spit")), NAMES)
-    with running(store.folder, "play") as app:
+    with browser.serving(store.folder, "play") as app:
         page = browser.open(f"{app.url}#/history")
         expect(page.locator("tbody")).to_contain_text("3 rounds")
         page.locator("tbody a").first.click()
@@ -70,7 +70,7 @@ def test_spit_with_no_video_replays_with_drawn_cards_and_the_tug_of_war(browser,
 
 def test_every_page_fits_a_phone_and_keeps_names_as_text(browser, store):
     store_session(store, Rules(), *[((NAMES[0], "W" * 40), won_by(1))] * 2)
-    with running(store.folder, "play") as app:
+    with browser.serving(store.folder, "play") as app:
         page = browser.open(app.url, viewport={"width": 360, "height": 740})
         for path in (
             "play",

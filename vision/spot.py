@@ -1,0 +1,79 @@
+"""Where a pile lies, and what a card's path says of its coming or going there."""
+
+from __future__ import annotations
+
+import math
+
+from referee.events import PLAYERS
+from vision.motion import Patch
+from vision.quads import Vector
+from vision.readings import Outline
+from vision.tracks import AT_REST, TRAVELLED, Track
+
+# Distances are in card lengths, durations in seconds.
+REACH = 0.8  # a card whose centre is further from the pile's than this is not on it
+LONG_REST = 1.0  # nobody holds a card this still for this long in the air
+_SURELY_ON = 0.42  # a held card further out than this may only be hovering
+_LIFTED = 1.13  # so may one that looks this much bigger than the cards on the table
+_ARM = 0.15  # share of a lane that an arm fills
+_DRIFT = 0.15  # the motion patch moves once the pile is this far from its middle
+_A_MOMENT = 0.125  # two things seen this close together were there at once
+
+
+class Spot:
+    """``axes`` has two rows: inward from this pile's side pile, and toward player 1."""
+
+    def __init__(self, centre: Vector, length: float, axes: Vector) -> None:
+        self.centre, self.home, self.length, self.axes = centre, centre, length, axes
+        self.patch = Patch(centre, length, axes)
+
+    def distance(self, point: Vector) -> float:
+        return math.dist(point, self.centre) / self.length
+
+    def move_toward(self, outline: Outline, share: float) -> None:
+        self.centre = self.centre + (outline.centre - self.centre) * share
+
+    def keep_patch_centred(self, time: float) -> None:
+        if self.patch.is_calm(time) and self.distance(self.patch.centre) > _DRIFT:
+            self.patch = Patch(self.centre, self.length, self.axes)
+
+    def has_arm(self, player: int | None = None) -> bool:
+        return any(self.patch.arm(each) > _ARM for each in ([player] if player else PLAYERS))
+
+    def is_released(self, track: Track) -> bool:
+        """Whether the card lies there with nobody holding it."""
+        free = track.reading is not None and not track.reading.is_held
+        return track.rest > LONG_REST or (
+            free and track.rest >= AT_REST and not self.has_arm(track.player)
+        )
+
+    def is_near(self, track: Track) -> bool:
+        return self.distance(track.latest.centre) < _SURELY_ON
+
+    def is_off_middle(self, track: Track) -> bool:
+        return self.distance(track.latest.centre) > 0.7 * _SURELY_ON
+
+    def is_lifted(self, track: Track) -> bool:
+        return track.latest.length >= _LIFTED * self.length
+
+    def is_leaving(self, top: Track, track: Track) -> bool:
+        """Whether the track has gone outward, well away from where the top card lay."""
+        lay, away = self.distance(top.latest.centre), self._distances(track)
+        now = self.distance(track.latest.centre)
+        return now > max(max(lay, away[0]) + 0.1, lay + TRAVELLED, _SURELY_ON)
+
+    def flew_in_over(self, known: Track, track: Track) -> bool:
+        """Whether the track was already far out when the known card was still lying there."""
+        away = self._distances(track)
+        inward = away[0] > max(REACH / 2 + 0.15, away[-1] + 0.3)
+        return inward and track.path[0].time - known.seen_at < _A_MOMENT
+
+    def got_there(self, track: Track) -> bool:
+        """Whether a card was last seen on the pile, at the end of its way in."""
+        away, latest = self._distances(track), track.latest
+        # What still shows of a half-covered top card can pass for a small card, but never travels.
+        solid = latest.score > 0.45 and abs(latest.length / self.length - 1) < _LIFTED - 1
+        return away[-1] < min(min(away) + 0.1, _SURELY_ON) and (solid or track.has_travelled)
+
+    def _distances(self, track: Track) -> list[float]:
+        return [self.distance(step.centre) for step in track.path]
