@@ -68,6 +68,7 @@ class Deal:
     targets: tuple[int, int]
     stocks: tuple[int, int]
     known: bool = True  # False if the deal began before the picture did
+    shaky: bool = False  # the players' holdings rest on an earlier deal's doubtful count
     unwatched: int = 0  # cards that may have been played while the picture was lost
     landings: list[Landing] = field(default_factory=list)
     stacks: dict[Pile, list[Landing]] = field(default_factory=lambda: {pile: [] for pile in Pile})
@@ -80,6 +81,20 @@ class Deal:
     @property
     def tops(self) -> list[Landing]:
         return [stack[-1] for stack in self.stacks.values() if stack]
+
+    @property
+    def is_doubtful(self) -> bool:
+        """Whether the counts, of cards played and of flips left, may be wrong."""
+        guessed = any(landing.may_not_count or landing.hidden for landing in self.landings)
+        unnamed = any(landing.is_played and not landing.player for landing in self.landings)
+        return self.shaky or not self.known or guessed or unnamed
+
+    @property
+    def untraced(self) -> int:
+        """Cards that a count may lack: flips that were guessed and fitted may have been plays."""
+        flips = (each for each in self.landings if each.kind is Kind.FLIP and each.fits)
+        guessed = sum(flip.origin is not Origin.SIDE for flip in flips)
+        return NEARLY if self.shaky else min(guessed, NEARLY)
 
     def top(self, pile: Pile) -> Landing | None:
         return self.stacks[pile][-1] if self.stacks[pile] else None
@@ -100,30 +115,23 @@ class Deal:
         most = most + self.unwatched if self.known else max(most, self.targets[player - 1])
         return Count(least, most)
 
-    def may_be_out(self, player: int | None) -> bool:
-        return player is not None and self.count(player).most >= self.targets[player - 1]
+    def may_be_out(self, player: int | None, missed: int = 0) -> bool:
+        """``missed`` is how many cards the count may have missed without a trace."""
+        return player is not None and self.count(player).most + missed >= self.targets[player - 1]
 
-    def nearly_out(self, player: int | None) -> bool:
+    def nearly_out(self, player: int | None, doubt: int = NEARLY) -> bool:
         """Whether the player may be out, on a count with little doubt in it."""
         if player is None or not self.may_be_out(player):
             return False
-        return self.count(player).least >= self.targets[player - 1] - NEARLY
+        return self.count(player).least >= self.targets[player - 1] - doubt
 
-    def may_have_ended(self, time: float, tosser: int | None, slack: int) -> bool:
-        """Whether someone else may have gone out, a pause ago, with only ``tosser``'s cards since.
-
-        ``slack`` is how many cards the count may have missed without a trace.
-        """
+    def paused_after(self, time: float, tosser: int | None) -> int | None:
+        """The other player, if their last card came before a pause and only ``tosser``'s since."""
         for landing in reversed(self.landings):
             if landing.is_played and landing.player not in (tosser, None):
-                assert landing.player is not None
-                count, target = self.count(landing.player), self.targets[landing.player - 1]
-                close = count.most + slack >= target and (
-                    count.least >= target - 2 * NEARLY or not self.known
-                )
-                return close and time - landing.time >= timing.PAUSE
+                return landing.player if time - landing.time >= timing.PAUSE else None
             time = landing.time
-        return False
+        return None
 
     def last_played(self) -> Landing | None:
         return next((landing for landing in reversed(self.landings) if landing.is_played), None)
@@ -140,6 +148,12 @@ class Deal:
     @property
     def flips_left(self) -> int:
         return max(self.stocks_left())
+
+    @property
+    def fewest_flips_left(self) -> int:
+        """Flips left if every pair of plays that may have been flips was."""
+        since = self.landings[self._refilled_at :]
+        return self.flips_left - sum(each.is_played and each.may_not_count for each in since) // 2
 
     @property
     def one_sided(self) -> bool:

@@ -151,7 +151,9 @@ class SingleDealGame(Game):
     @property
     def reshuffle_due(self) -> bool:
         last, left = self.deal.last_played(), self.deal.flips_left
-        return left == 0 or (left == 1 and not (last and self.deal.nearly_out(last.player)))
+        ended = last and self.deal.nearly_out(last.player)
+        fewest = self.deal.fewest_flips_left if self.umpire.prompted else left
+        return left == 0 or (fewest <= 1 and not ended)
 
     def see(self, arrival: Arrival) -> None:
         # Where the tops stay, a reshuffle may show only as one flip more than there were.
@@ -195,11 +197,16 @@ class SingleDealGame(Game):
 
 class RoundsGame(Game):
     _went_out: int | None = None
+    _shaky = False
 
     def _new_deal(self) -> Deal:
         one, two = (min(held, self.rules.stock) for held in self.holdings)
         return Deal(
-            self.rules, (one, two), (self.holdings[0] - one, self.holdings[1] - two), self.known
+            self.rules,
+            (one, two),
+            (self.holdings[0] - one, self.holdings[1] - two),
+            self.known,
+            self._shaky,
         )
 
     @property
@@ -239,6 +246,7 @@ class RoundsGame(Game):
         other = takers.get(pile.other) if deal.stacks[pile.other] else None
         votes = {takers.get(pile), other and opponent(other)} - {None}
         seen = said.get(cause) or (votes.pop() if len(votes) == 1 else None)
+        self._shaky = deal.is_doubtful or not seen
         taker = seen or self._likely_taker(pile)
         # Whoever went out has no stock left, so their count is the surer one.
         player = self._went_out or 1

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import difflib
+import re
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, fields, replace
 from typing import Any
@@ -19,6 +20,7 @@ _RANGES = {
 }
 _TYPE_WORDS = {bool: "true or false", int: "a whole number", float: "a number", str: "text"}
 _LONGEST_TEXT = 60
+_UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
 
 
 @dataclass(frozen=True)
@@ -158,6 +160,6 @@ def _checked(key: str, value: Any) -> Any:
         value = value.lower()
         if value not in MATCH_FORMS:
             raise InputError(f"match must be one of {', '.join(MATCH_FORMS)}, not {shown}.")
-    if key == "name" and not (0 < len(value) <= _LONGEST_TEXT and value.isprintable()):
+    if key == "name" and not (0 < len(value) <= _LONGEST_TEXT and not _UNPRINTABLE.search(value)):
         raise InputError(f"name must be 1 to {_LONGEST_TEXT} printable characters.")
     return wanted(value)

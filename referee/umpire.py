@@ -10,7 +10,7 @@ from typing import TypeAlias
 
 from referee import timing
 from referee.cards import Card
-from referee.deal import Deal, Landing
+from referee.deal import NEARLY, Deal, Landing
 from referee.events import Call, Kind, Origin, Pile, Sighting
 from referee.sheet import Sheet
 
@@ -123,7 +123,8 @@ class Umpire:
             arrival.unseen,
         )
         landing.excuse = self._excuse(arrival, top)
-        leftover = deal.may_have_ended(sighting.time, sighting.player, slack=0)
+        other = deal.paused_after(sighting.time, sighting.player)
+        leftover = deal.nearly_out(other, 2 * NEARLY) if deal.known else other is not None
         landing.may_not_count = leftover or deal.is_buried(arrival.card)
         landing.settles_at = self._wait(landing)
         earlier = deal.landings[:]
@@ -175,6 +176,8 @@ class Umpire:
         fits_beneath = top.on and deal.rules.fits(card, top.on.card)
         # Taking a misfit back can uncover a card that the camera missed.
         uncovered = sighting.frame is not None and sighting.origin is not Origin.HAND
+        other = deal.paused_after(sighting.time, sighting.player)
+        paused = sighting.time - self.quiet_since >= timing.PAUSE
         excuses = {
             "the picture was lost just before": arrival.blind,
             "the same card was seen earlier": deal.is_buried(card),
@@ -183,9 +186,10 @@ class Umpire:
             "a flip was due here": self._flip and self._debt and self._flip.pile is not top.pile,
             "the last card may have been taken back unseen": on_misfit
             and ((fits_beneath and unseen) or uncovered),
-            "the game may be over": deal.may_have_ended(
-                sighting.time, sighting.player, slack=sighting.frame is not None
+            "the game may be over": deal.may_be_out(
+                other, deal.untraced + (sighting.frame is not None)
             ),
+            "this may be a one-sided flip": paused and not self.trusts_hands and deal.is_doubtful,
         }
         return next((excuse for excuse, applies in excuses.items() if applies), None)
 

@@ -121,3 +121,11 @@ def test_any_log_at_all_gives_the_same_calls_twice(rules, log):
         second.feed(event)
     assert (second.calls, second.withdrawn) == (first.calls, first.withdrawn)
     assert all(game.start <= game.end for game in summarise_games(first.standing(), rules))
+
+
+@pytest.mark.parametrize(("preset", "seeds"), [("spit", [12, 21, 24]), ("speed-jokers", [27, 54])])
+def test_flips_that_nobody_saw_turned_give_no_false_foul(preset, seeds):
+    for seed in seeds:
+        moves = play_game(rules := load_preset(preset), seed, SLOPPY)
+        accused = {call.time for call in heard(referee_moves(moves, rules, False), "foul")}
+        assert accused <= {move.time for move in moves if move.act is Act.FOUL}
