@@ -69,6 +69,8 @@ class Umpire:
             self._land(arrival)
         elif card == stack[-2].card:
             self._take_back(arrival, stack[-1])
+        elif sighting.frame is not None and sighting.player:
+            self._land(arrival)
         else:
             self._slid[sighting.pile] = card
 
@@ -292,6 +294,8 @@ class Umpire:
             landing.hidden, excuse = hidden, "cards may have landed unseen"
         elif landing.doubtful or top.doubtful:
             landing.hidden, excuse = int(hidden == 1), "a card was hard to read"
+            # A misfit that the camera never saw let go may only have hovered.
+            landing.may_not_count |= landing.doubtful and landing.sighting.frame is not None
         elif landing.card.is_joker or top.card.is_joker:
             excuse = excuse or "these rules have no jokers"
         if excuse:

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from referee.events import Origin
+from referee.timing import PAUSE
 from vision.motion import Patch
 from vision.tracks import Track
 
@@ -35,16 +36,24 @@ def _player(lean: float) -> int | None:
     return None if abs(lean) < _DECISIVE else 1 if lean > 0 else 2
 
 
-def source_of(track: Track, patch: Patch) -> Source:
-    """Weigh the card's path, the side on which it was held, and the arms' motion."""
+def source_of(track: Track, patch: Patch, quiet: float) -> Source:
+    """Weigh the card's path, the side on which it was held, and the arms' motion.
+
+    ``quiet`` is the seconds since the pile's last card.
+    """
     landing, time = patch.place_of(track.latest.centre), track.arrived_at()
     far = max(
         (patch.place_of(step.centre) for step in track.path),
         key=lambda at: float(np.hypot(*(at - landing))),
     )
     inward, toward_one = far - landing
-    touched = any(s.side_pile > _SIDE_TOUCHED and s.time > time - _FLIP_TIME for s in patch.stirs)
-    if touched and -inward > max(_CLEARLY, 2.5 * abs(toward_one)) and abs(far[1]) < 0.35:
+    touched = sum(s.side_pile > _SIDE_TOUCHED and s.time > time - _FLIP_TIME for s in patch.stirs)
+    along_the_row = -inward > max(_CLEARLY, 2.5 * abs(toward_one))
+    # A card that is turned over late shows its face only when it has nearly arrived.
+    turned_here = (
+        touched > 1 and quiet > PAUSE and -inward > 0.05 and abs(toward_one) < _CLEARLY * 0.7
+    )
+    if touched and (along_the_row or turned_here) and abs(far[1]) < 0.35:
         return Source(None, Origin.SIDE)
     held = patch.place_of(patch.centre + track.grip * track.latest.length)[1]
     lean = (

@@ -10,7 +10,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import replace
 
-from referee.events import Origin, Pile, Sighting, View
+from referee.events import Origin, Pile, Sighting, View, opponent
 from vision.frames import Frame
 from vision.origins import Source, source_of, taker_of
 from vision.readings import BACK, FACES, JOKER_FACE, Outline, Reading
@@ -121,7 +121,7 @@ class PileTracker:
                 self._in_view = True
             else:
                 loose.append(reading)
-        self._tracks += follow(self._tracks, time, loose)
+        self._tracks += follow(self._tracks, time, loose, self.spot.would_cross)
         if self.top and self._in_view:
             yield from self._top_seen(self.top)
         for track in sorted(self._tracks, key=lambda track: track.seen_at):
@@ -182,23 +182,24 @@ class PileTracker:
                 yield from self._notice_hidden(track.arrived_at())
                 yield self._land(track, taken, presumed=not resting)
         elif known is top and track.seen_at == time:
-            if reading and not self._in_view:
-                yield from self._top_moved(top, track, reading)
-        elif (
-            reading and reading.is_plain and track.rest >= _UNCOVERED and not self._top_shows(track)
-        ):
-            yield from self._uncovered(known, track)
+            if not self._in_view:
+                yield from self._top_moved(top, track, resting)
+        elif resting and reading and not self._top_shows(track):
+            # A card that shows faintly, as white on white, must show for longer.
+            needed = _UNCOVERED if not top or top.released else AT_REST
+            if reading.handled < 0.3 and track.rest >= (needed if reading.is_plain else _EMPTY):
+                yield from self._uncovered(known, track)
 
-    def _top_moved(self, top: Track, track: Track, reading: Reading) -> Iterator[Sighting]:
+    def _top_moved(self, top: Track, track: Track, resting: bool) -> Iterator[Sighting]:
         """The top card shows somewhere else: it is being withdrawn, or it has been pushed."""
-        named = top.belief.agreement(reading.belief) > 0.5
+        named = top.belief.agreement(track.belief) > 0.5
         hovered = top.sighting and top.only_hovered(track.path[0].time)
         if named and hovered and self.spot.is_leaving(top, track):
             yield self._retract(track.seen_at)
-        elif track.rest >= AT_REST:
+        elif resting:
             self._tracks.remove(track)
             if top.released:
-                self.spot.move_toward(reading, 0.5)
+                self.spot.move_toward(track.latest, 0.5)
             top.become(track)
             self._in_view = True
             yield from self._top_seen(top)
@@ -217,22 +218,27 @@ class PileTracker:
         arrived = track.has_travelled
         for depth, known in enumerate(reversed(self.stack[-1:] if self._gone else self.stack)):
             agreement = known.belief.agreement(track.belief)
-            if agreement <= 0.02 and (known.released or depth):
+            # A top card that was never seen let go may have been misread, unless both are plain.
+            differs = agreement < 1e-4 and known.is_well_read and track.belief.weight > 0.5
+            if differs or (agreement <= 0.02 and (known.released or depth)):
                 continue
             gap = known.gap(track.latest)
             # Jokers look alike, and a card that flew in is no buried one, whatever it is read as.
             twin = known.face == JOKER_FACE and known.released
             flew_in = arrived and (twin or self.spot.flew_in_over(known, track))
-            buried = agreement > 0.9 and (gap < 2 * SAME_PLACE or not arrived)
+            slid = not (track.was_brought if depth > 1 else arrived)
+            buried = agreement > 0.9 and (gap < 2 * SAME_PLACE or slid)
             by_face = (buried if depth else agreement > 0.3) and not flew_in
-            if by_face or (gap < known.leeway and not arrived):
+            # One card, misread in flight, can leave two tracks that end together.
+            together = known.presumed and track.since - known.seen_at < 2 * AT_REST
+            if by_face or (gap < known.leeway and (together or not arrived)):
                 return known
         return None
 
     def _has_landed(self, track: Track, taken: set[int]) -> bool:
         belief, near = track.belief, self.spot.is_near(track)
         seen_elsewhere = belief.best in taken - {JOKER_FACE} and belief.chances[belief.best] > 0.98
-        if seen_elsewhere and not track.has_travelled and track.rest < LONG_REST:
+        if seen_elsewhere and not track.was_brought and track.rest < LONG_REST:
             return False
         released = self.spot.is_released(track)
         if self._top_shows(track) and not (released and near):
@@ -249,18 +255,27 @@ class PileTracker:
         hidden = time - track.seen_at >= AT_REST
         return hidden and self.spot.got_there(track) and track.is_readable(0.15)
 
+    def _laid_beneath(self, track: Track) -> Source | None:
+        """A card that shows as one player withdraws theirs was laid by the other."""
+        lately = (t for t in self._tracks if t is not track and t.seen_at > track.since - _HIDDEN)
+        players = {self.spot.withdrawn_by(other) for other in lately if other.is_read}
+        known = [player for player in players if player]
+        return Source(opponent(known[0])) if len(known) == 1 else None
+
     def _land(self, track: Track, taken: set[int], presumed: bool) -> Sighting:
         if self._gone:
             self.stack = []
         top, spot = self.top, self.spot
         found = track.since < self.found_until and not (top or track.has_travelled)
-        source = Source() if found else source_of(track, spot.patch)
+        quiet = track.since - top.landed_at if top else 0
+        source = Source() if found else source_of(track, spot.patch, quiet)
+        if source.player is None and not (found or track.has_travelled):
+            source = self._laid_beneath(track) or source
         track.face, track.player = self._name(track, taken), source.player
         track.landed_at = max(track.arrived_at(), top.landed_at + 0.001 if top else 0)
         track.presumed, track.released = presumed, not presumed and spot.is_released(track)
         # A card that shows up with no sign of arriving may be a missed one, uncovered again.
-        brought = track.has_travelled or track.grip.any()
-        track.unexplained = bool(top) and not (brought and self.frame_gap < _SPARSE)
+        track.unexplained = bool(top) and not (track.was_brought and self.frame_gap < _SPARSE)
         watched = track.path[0].time <= self.seen_at + 2.5 * self.frame_gap
         track.sighting = Sighting(
             track.landed_at,

@@ -68,6 +68,17 @@ class Spot:
         inward = away[0] > max(REACH / 2 + 0.15, away[-1] + 0.3)
         return inward and track.path[0].time - known.seen_at < _A_MOMENT
 
+    def would_cross(self, track: Track, outline: Outline) -> bool:
+        """Whether the track would have to pass over the pile, from one player to the other."""
+        start, end = (self.patch.place_of(each.centre)[1] for each in (track.path[0], outline))
+        return bool(start * end < 0 and min(abs(start), abs(end)) > _SURELY_ON)
+
+    def withdrawn_by(self, track: Track) -> int | None:
+        """The player toward whom a card has gone back, after being held over the pile."""
+        away, across = self._distances(track), self.patch.place_of(track.latest.centre)[1]
+        went_back = abs(across) > _SURELY_ON and away[-1] > min(away) + 0.1
+        return (1 if across > 0 else 2) if went_back else None
+
     def got_there(self, track: Track) -> bool:
         """Whether a card was last seen on the pile, at the end of its way in."""
         away, latest = self._distances(track), track.latest

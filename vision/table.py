@@ -27,7 +27,6 @@ _SEARCHING, _CHECKING = 0.2, 0.5  # seconds between surveys with no table, and w
 _ASTRAY = 0.7  # seconds out of sight after which a pile may have moved
 _OPENING = 1.5  # seconds; cards that rest this early were there before the picture began
 _GAP = 1.0  # seconds between frames that count as a lost picture
-_FRESH = 0.2  # seconds within which a card that has stayed in view is not read again
 _MOST_READINGS = 2  # a look reads the top card and at most one more on its way
 _SIZES = (0.6, 1.6)  # an outline outside these multiples of the pile's cards is no card of the game
 
@@ -122,7 +121,7 @@ class TableWatcher:
                 continue
             if not self._belongs(outline, tracker, other) or len(readings) == _MOST_READINGS:
                 passing.append(outline)
-            elif (reading := self._read(frame.time, look, outline, tracker)).whole > 0.6:
+            elif (reading := self._read(look, outline, tracker)).whole > 0.6:
                 readings.append(reading)
             elif (
                 outline.score > 0.5
@@ -133,12 +132,11 @@ class TableWatcher:
         taken = {card.face for card in other.stack if card.face is not None} if other.top else set()
         yield from tracker.observe(frame.time, readings, passing, taken)
 
-    def _read(self, time: float, look: Look, outline: Outline, tracker: PileTracker) -> Reading:
+    def _read(self, look: Look, outline: Outline, tracker: PileTracker) -> Reading:
         """Spend no more on a card than is needed to tell that it is still there."""
-        if (top := tracker.settled_at(outline)) and top.reading:
-            if time - top.read_at < _FRESH:
-                return top.reading
-            if top.belief.agreement((glance := self.eyes.read(look, outline, 1)).belief) > 0.9:
+        if top := tracker.settled_at(outline):
+            glance = self.eyes.read(look, outline, cuts=1)
+            if top.belief.agreement(glance.belief) > 0.9:
                 return glance
         return self.eyes.read(look, outline, 1 + tracker.is_slow(outline))
 

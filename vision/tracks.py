@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -25,6 +25,7 @@ _IN_FLIGHT = 0.25  # what it then counts for
 _HELD = 0.04  # share of a card under a hand, from which the hand's side can be told
 _GRIP_LOOKS = 4  # later readings may show the other player's hand
 _ARRIVED, _SINKING = 0.15, 0.03  # a card this near its place is down this much later
+_LOST = 0.25  # a card unseen for this long is known again only by its face or its place
 _COASTING = 0.07  # a card is expected to keep its speed this long
 
 
@@ -45,7 +46,7 @@ class Track:
         self.grip = np.zeros(2)  # toward the hand that brought it, summed over its first readings
         self._gripped = 0
         self._note_grip(outline)
-        self.since = self.seen_at = self.read_at = time
+        self.since = self.seen_at = time
         self.released = False  # seen lying there with nobody holding it
         self.presumed = False  # covered as it arrived, and not seen at rest since
         self.unexplained = False  # nobody was seen to bring it
@@ -71,6 +72,10 @@ class Track:
     def has_travelled(self) -> bool:
         centre, far = self.latest.centre, TRAVELLED * self.latest.length
         return any(math.dist(step.centre, centre) > far for step in self.path)
+
+    @property
+    def was_brought(self) -> bool:
+        return self.has_travelled or bool(self.grip.any())
 
     @property
     def leeway(self) -> float:
@@ -107,9 +112,6 @@ class Track:
         return corner_gap(self.latest.quad, outline.quad) / self.latest.length
 
     def add(self, time: float, outline: Outline) -> None:
-        if outline is self.reading:
-            self.seen_at = time
-            return
         moved = math.dist(outline.centre, self.latest.centre) / outline.length
         speed = moved / max(time - self.seen_at, 1e-3)
         shift = math.dist(outline.centre, self._anchor.centre)
@@ -126,7 +128,7 @@ class Track:
             belief = outline.belief.scaled(_IN_FLIGHT) if speed > _BLURRING else outline.belief
             if not (self._belief and self.is_settled):
                 self._belief = self._belief + belief if self._belief else belief
-            self.reading, self.read_at = outline, time
+            self.reading = outline
 
     def _note_grip(self, outline: Outline) -> None:
         if isinstance(outline, Reading) and outline.handled > _HELD and self._gripped < _GRIP_LOOKS:
@@ -157,16 +159,24 @@ class Track:
             )
         miss = math.dist(outline.centre, expected) / outline.length
         allowed = 0.12 + _FASTEST * min(elapsed, _COASTING)
+        agreement = None
         if self._belief and isinstance(outline, Reading):
             agreement = self._belief.agreement(outline.belief)
-            if agreement > 0.2:
-                allowed *= 1.6
-            elif agreement < 0.002:
-                allowed = 0.1 if self._belief.weight < 1 or outline.belief.weight < 0.6 else 0.035
-        return miss / allowed
+            if agreement < 0.002:
+                return miss / (
+                    0.1 if self._belief.weight < 1 or outline.belief.weight < 0.6 else 0.035
+                )
+        if agreement and agreement > 0.2:
+            return miss / (1.6 * allowed)
+        return miss / (allowed if elapsed < _LOST else 0.15)
 
 
-def follow(tracks: Sequence[Track], time: float, outlines: Sequence[Outline]) -> list[Track]:
+def follow(
+    tracks: Sequence[Track],
+    time: float,
+    outlines: Sequence[Outline],
+    barred: Callable[[Track, Outline], bool],
+) -> list[Track]:
     """Extend tracks with the outlines that suit them best; return new tracks for the rest."""
     pairs = [
         (track.strangeness(time, outline), track, outline)
@@ -175,7 +185,12 @@ def follow(tracks: Sequence[Track], time: float, outlines: Sequence[Outline]) ->
     ]
     spare = list(outlines)
     for strangeness, track, outline in sorted(pairs, key=lambda pair: pair[0]):
-        if strangeness < 1 and track.seen_at < time and outline in spare:
+        if (
+            strangeness < 1
+            and track.seen_at < time
+            and outline in spare
+            and not barred(track, outline)
+        ):
             track.add(time, outline)
             spare.remove(outline)
     return [Track(time, outline) for outline in spare]
