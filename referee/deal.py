@@ -13,6 +13,18 @@ from referee.rules import Rules
 NEARLY = 2  # cards; a count this close to out, with doubt to cover the rest, is believed
 
 
+@dataclass(frozen=True)
+class Arrival:
+    """A card sighting, with what the judge knows of the moments before it."""
+
+    cause: int
+    sighting: Sighting
+    card: Card
+    unseen: float = 0.0
+    blind: bool = False  # the picture itself was lost, so anything may have happened
+    allowed: bool = False  # a person has said that it is a fair play
+
+
 @dataclass(eq=False)
 class Landing:
     """A card that came to rest, with what was known at that moment."""
@@ -33,6 +45,7 @@ class Landing:
     excuse: str | None = None  # why a misfit here cannot be proved a foul
     hidden: int = 0  # cards that may lie unseen beneath it
     may_not_count: bool = False  # it may be a flip, a leftover, or a card counted before
+    opens_pair: bool = False  # it and the next card may be two flips that both happen to fit
     taken_back: bool = False
 
     @property
@@ -153,7 +166,8 @@ class Deal:
     def fewest_flips_left(self) -> int:
         """Flips left if every pair of plays that may have been flips was."""
         since = self.landings[self._refilled_at :]
-        return self.flips_left - sum(each.is_played and each.may_not_count for each in since) // 2
+        pairs = sum(each.is_played and each.opens_pair for each in since)
+        return self.flips_left - pairs
 
     @property
     def one_sided(self) -> bool:

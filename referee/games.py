@@ -7,11 +7,11 @@ from collections.abc import Iterator, Mapping
 from functools import partial
 
 from referee import timing
-from referee.deal import Deal, Landing
+from referee.deal import Arrival, Deal, Landing
 from referee.events import PLAYERS, Call, Kind, Origin, Pile, opponent
 from referee.rules import Rules
 from referee.sheet import Sheet
-from referee.umpire import Arrival, Timer, Umpire
+from referee.umpire import Timer, Umpire
 
 _MOST_LEFTOVERS = 6  # cards; a loser tosses down a hand of five, rarely more
 
@@ -150,10 +150,9 @@ class SingleDealGame(Game):
 
     @property
     def reshuffle_due(self) -> bool:
-        last, left = self.deal.last_played(), self.deal.flips_left
+        last, left = self.deal.last_played(), max(self.deal.fewest_flips_left, 0)
         ended = last and self.deal.nearly_out(last.player)
-        fewest = self.deal.fewest_flips_left if self.umpire.prompted else left
-        return left == 0 or (fewest <= 1 and not ended)
+        return left == 0 or (left == 1 and not ended)
 
     def see(self, arrival: Arrival) -> None:
         # Where the tops stay, a reshuffle may show only as one flip more than there were.

@@ -8,11 +8,12 @@ from dataclasses import dataclass, field, replace
 
 from referee import timing
 from referee.cards import Card
+from referee.deal import Arrival
 from referee.events import Action, Call, Change, Command, Kind, Origin, Pile, Sighting, Tick, View
 from referee.games import Game, new_game
 from referee.rules import Rules
 from referee.sheet import Sheet
-from referee.umpire import Arrival, Timer
+from referee.umpire import Timer
 
 _GONE = (View.EMPTY, View.BACK)
 _UNWATCHED_CARD = 0.7  # seconds; a brisk player's pace, for cards played with the picture lost

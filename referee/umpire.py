@@ -10,26 +10,15 @@ from typing import TypeAlias
 
 from referee import timing
 from referee.cards import Card
-from referee.deal import NEARLY, Deal, Landing
+from referee.deal import NEARLY, Arrival, Deal, Landing
 from referee.events import Call, Kind, Origin, Pile, Sighting
+from referee.excuses import excuse_for
 from referee.sheet import Sheet
 
 Timer: TypeAlias = tuple[float, Callable[[], None]]
 
 _PACE_PLAYS = 8  # the table's pace is taken from this many of the latest plays
 _DEBT_CARDS = 2  # a flip still owed after this many cards on its pile was missed
-
-
-@dataclass(frozen=True)
-class Arrival:
-    """A card sighting, with what the judge knows of the moments before it."""
-
-    cause: int
-    sighting: Sighting
-    card: Card
-    unseen: float = 0.0
-    blind: bool = False  # the picture itself was lost, so anything may have happened
-    allowed: bool = False  # a person has said that it is a fair play
 
 
 @dataclass
@@ -124,7 +113,9 @@ class Umpire:
             self.prompted,
             arrival.unseen,
         )
-        landing.excuse = self._excuse(arrival, top)
+        owed = self._flip.pile.other if self._flip and self._debt else None
+        slid = self._slid.get(sighting.pile)
+        landing.excuse = excuse_for(landing, deal, arrival.blind, slid, owed is sighting.pile)
         other = deal.paused_after(sighting.time, sighting.player)
         leftover = deal.nearly_out(other, 2 * NEARLY) if deal.known else other is not None
         landing.may_not_count = leftover or deal.is_buried(arrival.card)
@@ -164,36 +155,8 @@ class Umpire:
             and before.pile is not landing.pile
             and before.player != landing.player
         ):
+            before.opens_pair = not before.may_not_count  # tossed leftovers are no flips
             before.may_not_count = landing.may_not_count = True
-
-    def _excuse(self, arrival: Arrival, top: Landing | None) -> str | None:
-        """What, besides doubt and hidden cards, would keep a misfit from being a foul."""
-        card, sighting, deal = arrival.card, arrival.sighting, self.deal
-        if top is None:
-            return None
-        slid = self._slid.get(sighting.pile)
-        fitting_flip = top.kind is Kind.FLIP and top.fits and top.origin is Origin.UNKNOWN
-        unseen = arrival.unseen >= 2 * timing.HIDDEN_CARD
-        on_misfit = top.is_played and not top.fits
-        fits_beneath = top.on and deal.rules.fits(card, top.on.card)
-        # Taking a misfit back can uncover a card that the camera missed.
-        uncovered = sighting.frame is not None and sighting.origin is not Origin.HAND
-        other = deal.paused_after(sighting.time, sighting.player)
-        paused = sighting.time - self.quiet_since >= timing.PAUSE
-        excuses = {
-            "the picture was lost just before": arrival.blind,
-            "the same card was seen earlier": deal.is_buried(card),
-            "the pile had slid": slid and deal.rules.fits(card, slid),
-            "this may be the real flip": fitting_flip and sighting.origin is not Origin.HAND,
-            "a flip was due here": self._flip and self._debt and self._flip.pile is not top.pile,
-            "the last card may have been taken back unseen": on_misfit
-            and ((fits_beneath and unseen) or uncovered),
-            "the game may be over": deal.may_be_out(
-                other, deal.untraced + (sighting.frame is not None)
-            ),
-            "this may be a one-sided flip": paused and not self.trusts_hands and deal.is_doubtful,
-        }
-        return next((excuse for excuse, applies in excuses.items() if applies), None)
 
     @staticmethod
     def _wait(landing: Landing) -> float:

@@ -125,9 +125,8 @@ class Networks:
         order = [1, 0, 3, 2] if mirror else [0, 1, 2, 3]
         quad = outline.quad[order]
         cut = self._cut(picture, quad)
-        sides = np.hypot(*(quad[1:3] - quad[:2]).T)
         # Seen at a slant, a card is nearly square, and its outline does not say which way it lies.
-        if cut.row[out.SIDEWAYS] > 0 or (cut.trust < _TRUSTED and sides[0] > _SQUARISH * sides[1]):
+        if cut.row[out.SIDEWAYS] > 0 or (cut.trust < _TRUSTED and outline.squareness > _SQUARISH):
             cut = max(
                 cut,
                 self._cut(picture, np.roll(cut.corners, 1, axis=0)),

@@ -110,11 +110,12 @@ class PileTracker:
         stale = [track for track in self._tracks if track.seen_at < self._looked_at - _FORGOTTEN]
         self._passed = self._passed[-8:] + stale
         self._tracks = [track for track in self._tracks if track not in stale]
+        flying = [t for t in self._tracks if t.is_read and t.seen_at == self._looked_at]
         self._looked_at, self._in_view = time, False
         loose = [outline for outline in passing if not outline.face_down]
         for reading in readings:
             self._card_seen_at = time
-            if self.top and not self._in_view and self.top.lies_as(reading):
+            if self.top and not self._in_view and self.top.lies_as(reading, flying):
                 self.top.add(time, reading)
                 self._in_view = True
             elif reading.face_down and self.view is View.BACK:
@@ -206,7 +207,15 @@ class PileTracker:
 
     def _was_held_above(self, top: Track, track: Track) -> bool:
         """Whether the top, held off the middle, has gone and shown a card beneath it."""
-        return not top.released and not track.has_travelled and self.spot.is_off_middle(top)
+        if top.released:
+            return False
+        later = (
+            t for t in self._tracks if t.is_read and t.seen_at >= track.since and t is not track
+        )
+        going = any(
+            top.belief.agreement(t.belief) > 0.5 and self.spot.is_beyond(t, top) for t in later
+        )
+        return going or (not track.has_travelled and self.spot.is_off_middle(top))
 
     def _top_shows(self, track: Track) -> bool:
         """Whether the top card has been seen lying there since this one stopped."""
@@ -215,9 +224,14 @@ class PileTracker:
 
     def _known_as(self, track: Track) -> Track | None:
         """The card of this pile that the track shows, if it is not a new one."""
+        # The path of a card that is taken back can run on into the one that it uncovers.
+        if len(self.stack) > 1 and self.top and self.top.is_picked_up and track.reading:
+            beneath = self.stack[-2]
+            if beneath.is_shown_by(track.reading.belief) > 0.8:
+                return beneath
         arrived = track.has_travelled
         for depth, known in enumerate(reversed(self.stack[-1:] if self._gone else self.stack)):
-            agreement = known.belief.agreement(track.belief)
+            agreement = known.is_shown_by(track.belief)
             # A top card that was never seen let go may have been misread, unless both are plain.
             differs = agreement < 1e-4 and known.is_well_read and track.belief.weight > 0.5
             if differs or (agreement <= 0.02 and (known.released or depth)):
@@ -275,7 +289,9 @@ class PileTracker:
         track.landed_at = max(track.arrived_at(), top.landed_at + 0.001 if top else 0)
         track.presumed, track.released = presumed, not presumed and spot.is_released(track)
         # A card that shows up with no sign of arriving may be a missed one, uncovered again.
-        track.unexplained = bool(top) and not (track.was_brought and self.frame_gap < _SPARSE)
+        brought = track.was_brought and self.frame_gap < _SPARSE
+        taken_off = top and top.is_picked_up and not spot.came_from_afar(track)
+        track.unexplained = bool(top and (taken_off or not brought))
         watched = track.path[0].time <= self.seen_at + 2.5 * self.frame_gap
         track.sighting = Sighting(
             track.landed_at,

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -31,6 +32,11 @@ class Outline:
     @cached_property
     def length(self) -> float:
         return length_of(self.quad)
+
+    @property
+    def squareness(self) -> float:
+        """Its width over its length, as seen."""
+        return math.dist(*self.quad[:2]) / math.dist(*self.quad[1:3])
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,6 +73,10 @@ class Belief:
             if face < len(DECK)
             else self.chances[face]
         )
+
+    def contradicts(self, other: Belief) -> bool:
+        """Whether each names its own card firmly, and they differ."""
+        return self.best != other.best and bool(min(self.chances.max(), other.chances.max()) > 0.85)
 
     def agreement(self, other: Belief) -> float:
         """The chance that both are of the same card."""

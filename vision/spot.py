@@ -53,6 +53,9 @@ class Spot:
     def is_off_middle(self, track: Track) -> bool:
         return self.distance(track.latest.centre) > 0.7 * _SURELY_ON
 
+    def is_beyond(self, track: Track, top: Track) -> bool:
+        return self.distance(track.latest.centre) > self.distance(top.latest.centre) + 0.08
+
     def is_lifted(self, track: Track) -> bool:
         return track.latest.length >= _LIFTED * self.length
 
@@ -61,6 +64,10 @@ class Spot:
         lay, away = self.distance(top.latest.centre), self._distances(track)
         now = self.distance(track.latest.centre)
         return now > max(max(lay, away[0]) + 0.1, lay + TRAVELLED, _SURELY_ON)
+
+    def came_from_afar(self, track: Track) -> bool:
+        """Whether it was seen further out than a card that is being taken off first shows."""
+        return self.distance(track.path[0].centre) > 0.8 * REACH
 
     def flew_in_over(self, known: Track, track: Track) -> bool:
         """Whether the track was already far out when the known card was still lying there."""

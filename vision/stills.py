@@ -17,12 +17,14 @@ from referee.errors import InputError
 from vision.frames import LEAST_SIDE, MOST_PIXELS, WORKING_SIDE, Frame
 from vision.looking import VIEW_LENGTHS, Eyes
 from vision.quads import Image
-from vision.readings import BACK, Reading
+from vision.readings import BACK, JOKER_FACE, Reading
 
 SURE = 0.97  # the chance of the rank at which a reading is called sure
 _VIEWS = (1.0, 0.72, 1.4, 0.45, 0.25)  # sides of the squares searched, as shares of the short side
 _FORMATS = ("JPEG", "PNG", "WEBP", "HEIF", "AVIF", "BMP", "GIF", "TIFF")
 _REACH = 0.8  # card lengths from the picture's middle within which a card is "in the middle"
+_FOUND, _PLAINLY = 0.5, 1.2  # support for a card, to which each good reading adds about 0.8
+_NARROWEST = 0.56  # width over length: a bridge card's 0.64, a little foreshortened
 _SAME_CARD = 0.12  # card lengths between the centres of two readings of one card
 
 
@@ -98,10 +100,13 @@ def read_middle(eyes: Eyes, picture: Image) -> Answer:
         return float(nearness * sum(other.whole * other.score for other in alike(one)))
 
     best = max(readings, key=support, default=None)
-    if best is None or support(best) < 0.5:
+    if best is None or support(best) < _FOUND:
         return Answer(None, 0.0, sure=False)
     group = alike(best)
     belief = sum((reading.belief for reading in group[1:]), group[0].belief)
+    # Any patterned oblong can pass for a back or a joker, so those must also be plainly a card.
+    if belief.best >= JOKER_FACE and (support(best) < _PLAINLY or best.squareness < _NARROWEST):
+        return Answer(None, 0.0, sure=False)
     # The mean of the single readings' chances, so that one which disagrees leaves real doubt.
     weights = [reading.belief.weight for reading in group]
     chance = float(np.average([r.belief.rank_chance(belief.best) for r in group], weights=weights))

@@ -6,6 +6,7 @@ import math
 from collections import deque
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import takewhile
 
 import numpy as np
 
@@ -26,6 +27,7 @@ _HELD = 0.04  # share of a card under a hand, from which the hand's side can be 
 _GRIP_LOOKS = 4  # later readings may show the other player's hand
 _ARRIVED, _SINKING = 0.15, 0.03  # a card this near its place is down this much later
 _LOST = 0.25  # a card unseen for this long is known again only by its face or its place
+_WOBBLING = 0.35  # a card that stays about its place this long is at rest
 _COASTING = 0.07  # a card is expected to keep its speed this long
 
 
@@ -78,6 +80,11 @@ class Track:
         return self.has_travelled or bool(self.grip.any())
 
     @property
+    def is_picked_up(self) -> bool:
+        """Whether a hand had come back to it when it was last seen."""
+        return self.released and self.reading is not None and self.reading.handled > 0.1
+
+    @property
     def leeway(self) -> float:
         """How far from its last outline a landed card may turn out to lie."""
         return 0.25 if self.presumed else (1.5 if self.released else 3) * SAME_PLACE
@@ -101,9 +108,17 @@ class Track:
     def only_hovered(self, left_at: float) -> bool:
         return not self.released or left_at - self.landed_at < HOVER
 
-    def lies_as(self, reading: Reading) -> bool:
-        """One place means one card, unless the readings clearly differ."""
+    def is_shown_by(self, belief: Belief) -> float:
+        """The chance that a belief is of this landed card, by its readings or by its name."""
+        return max(self.belief.agreement(belief), float(belief.chances[self.face or 0]))
+
+    def lies_as(self, reading: Reading, flying: Sequence[Track]) -> bool:
+        """One place means one card, unless the reading clearly differs or suits a new card."""
         gap, agreement = self.gap(reading), self.belief.agreement(reading.belief)
+        if any(
+            t.has_travelled and t.belief.agreement(reading.belief) > 2 * agreement for t in flying
+        ):
+            return False
         if gap < SAME_PLACE and (agreement > 0.003 or not reading.is_plain):
             return True
         return gap < 2 * SAME_PLACE and agreement > 0.5
@@ -119,8 +134,8 @@ class Track:
             max(shift, corner_gap(self._anchor.quad, outline.quad) / 2)
             > SAME_PLACE * outline.length
         ):
-            self._anchor, self.since = outline, time
-        if self.since == time or self.rest < 0.2:
+            self._anchor, self.since = outline, self._wobbling_since(time, outline)
+        if self._anchor is outline or self.rest < 0.2:
             self.path.append(Step(time, outline.centre))
         self.latest, self.seen_at = outline, time
         self._note_grip(outline)
@@ -129,6 +144,15 @@ class Track:
             if not (self._belief and self.is_settled):
                 self._belief = self._belief + belief if self._belief else belief
             self.reading = outline
+
+    def _wobbling_since(self, time: float, outline: Outline) -> float:
+        """On white, an outline can jump between two cards' edges although nothing moves."""
+        near = _ARRIVED * outline.length
+        stay = takewhile(
+            lambda step: math.dist(step.centre, outline.centre) < near, reversed(self.path)
+        )
+        times = [step.time for step in stay if step.time > time - 2 * _WOBBLING]
+        return times[-1] if len(times) > 3 and time - times[-1] >= _WOBBLING else time
 
     def _note_grip(self, outline: Outline) -> None:
         if isinstance(outline, Reading) and outline.handled > _HELD and self._gripped < _GRIP_LOOKS:
@@ -166,6 +190,8 @@ class Track:
                 return miss / (
                     0.1 if self._belief.weight < 1 or outline.belief.weight < 0.6 else 0.035
                 )
+            if self._belief.weight > 0.7 and self._belief.contradicts(outline.belief):
+                return miss / 0.12
         if agreement and agreement > 0.2:
             return miss / (1.6 * allowed)
         return miss / (allowed if elapsed < _LOST else 0.15)

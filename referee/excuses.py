@@ -1,0 +1,39 @@
+"""What, besides a doubtful reading or hidden cards, keeps a misfit from being a foul (R8)."""
+
+from __future__ import annotations
+
+from referee import timing
+from referee.cards import Card
+from referee.deal import Deal, Landing
+from referee.events import Kind, Origin
+
+
+def excuse_for(
+    landing: Landing, deal: Deal, blind: bool, slid: Card | None, owed: bool
+) -> str | None:
+    """Asked as the card lands, before it joins the deal.
+
+    ``slid`` is a deeper card that was showing; ``owed`` says that this pile was due a flip.
+    """
+    card, top, fits = landing.card, landing.on, deal.rules.fits
+    if top is None:
+        return None
+    filmed, from_hand = landing.sighting.frame is not None, landing.sighting.origin is Origin.HAND
+    fitting_flip = top.kind is Kind.FLIP and top.fits and top.origin is Origin.UNKNOWN
+    on_misfit = top.is_played and not top.fits
+    fits_beneath = top.on and fits(card, top.on.card) and landing.unseen >= 2 * timing.HIDDEN_CARD
+    # Taking a misfit back can uncover a card that the camera missed.
+    uncovered = filmed and not from_hand
+    finisher = deal.paused_after(landing.time, landing.player)
+    lone_flip = deal.rules.rounds and landing.pause >= timing.PAUSE and deal.is_doubtful
+    excuses = {
+        "the picture was lost just before": blind,
+        "the same card was seen earlier": deal.is_buried(card),
+        "the pile had slid": slid and fits(card, slid),
+        "this may be the real flip": fitting_flip and not from_hand,
+        "a flip was due here": owed,
+        "the last card may have been taken back unseen": on_misfit and (fits_beneath or uncovered),
+        "the game may be over": deal.may_be_out(finisher, deal.untraced + filmed),
+        "this may be a one-sided flip": lone_flip,
+    }
+    return next((excuse for excuse, applies in excuses.items() if applies), None)
