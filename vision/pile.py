@@ -151,6 +151,8 @@ class PileTracker:
         face = self._name(top, set())
         if face == BACK or top.belief.chances[face] < 4 * top.belief.chances[top.face]:
             face = top.face
+        # A rank that changes late may be that of a second card, which landed unnoticed.
+        top.unexplained |= face % 13 != top.face % 13 and top.seen_at - top.landed_at > _EMPTY
         sure = top.is_sure(face)
         if face != top.face or (sure and top.sighting.doubtful):
             top.face = face

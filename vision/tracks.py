@@ -115,10 +115,10 @@ class Track:
     def lies_as(self, reading: Reading, flying: Sequence[Track]) -> bool:
         """One place means one card, unless the reading clearly differs or suits a new card."""
         gap, agreement = self.gap(reading), self.belief.agreement(reading.belief)
-        if any(
-            t.has_travelled and t.belief.agreement(reading.belief) > 2 * agreement for t in flying
-        ):
-            return False
+        for other in flying:
+            lead = 0.5 if other.gap(reading) < TRAVELLED else 2
+            if other.has_travelled and other.belief.agreement(reading.belief) > lead * agreement:
+                return False
         if gap < SAME_PLACE and (agreement > 0.003 or not reading.is_plain):
             return True
         return gap < 2 * SAME_PLACE and agreement > 0.5
