@@ -1,4 +1,4 @@
-"""Cheap frame differencing around one pile: when to run the models, and where the arms are."""
+"""Cheap frame differencing around each pile: when to run the models, and where the arms are."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from vision.frames import Frame
+from vision.frames import Frame, shrunk
 from vision.quads import Image, Vector
 
 CELLS = 12  # cells of the patch to one card length
@@ -19,6 +19,7 @@ _LANE = slice(_HALF_WIDTH - 10, _HALF_WIDTH + 10)
 _LANES = {1: (slice(-8, -2), _LANE), 2: (slice(2, 8), _LANE)}  # where each player's arm comes in
 _SIDE_PILE = (slice(_HALF_HEIGHT - 5, _HALF_HEIGHT + 5), slice(0, 9))
 _CHANGE = 0.07  # share of a card's brightness by which a cell must differ, to beat noise
+_GLIMPSE = (64, 48)  # cells over the whole picture; the smallest usable card fills several
 _MEMORY = 1.5  # seconds of motion kept for working out where a card came from
 _SETTLED = 0.4  # seconds of stillness after which the patch is taken as the bare table
 
@@ -101,6 +102,22 @@ class Patch:
         return cv2.threshold(cv2.absdiff(self._now, other), self._threshold, 1, cv2.THRESH_BINARY)[
             1
         ]
+
+
+class Stillness:
+    """Counts how many times running the whole picture has been found unchanged."""
+
+    def __init__(self) -> None:
+        self._seen: Image | None = None
+        self._count = 0
+
+    def count(self, frame: Frame) -> int:
+        now = shrunk(frame.luma, _GLIMPSE)
+        if self._seen is None or np.count_nonzero(cv2.absdiff(now, self._seen) > 10) > 8:
+            self._seen, self._count = now, 0
+        else:
+            self._count += 1
+        return self._count
 
 
 def _share(changed: Image) -> float:

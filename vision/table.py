@@ -12,6 +12,7 @@ from vision.frames import LEAST_SIDE, Box, Frame
 from vision.health import ADVICE, Advice, Loss, LossWatch, advise
 from vision.layout import Row, axes, find_row, in_line, left_to_right
 from vision.looking import Eyes, Look
+from vision.motion import Stillness
 from vision.networks import Networks
 from vision.pile import PileTracker
 from vision.quads import Vector
@@ -24,6 +25,7 @@ _SURVEY_SIDES = (
 )  # px; between them they find cards a quarter to a twentieth of the picture
 _BEST_LENGTH = 52  # px; the detector's favourite card length
 _SEARCHING, _CHECKING = 0.2, 0.5  # seconds between surveys with no table, and with a pile astray
+_SURVEYS_OF_A_VIEW = 4  # after this many, at every scale, a still picture has nothing more to tell
 _ASTRAY = 0.7  # seconds out of sight after which a pile may have moved
 _OPENING = 1.5  # seconds; cards that rest this early were there before the picture began
 _GAP = 1.0  # seconds between frames that count as a lost picture
@@ -44,6 +46,7 @@ class TableWatcher:
         self._began: float | None = None
         self._last: Frame | None = None
         self._surveys = 0
+        self._stillness = Stillness()
         self._surveyed_at = -np.inf
         self._pinned = False
         self._proposal: Row | None = None
@@ -66,7 +69,7 @@ class TableWatcher:
         self._pinned = True
 
     def unpin(self) -> None:
-        self._pinned, self._surveyed_at = False, -np.inf
+        self._pinned, self._surveyed_at, self._stillness = False, -np.inf, Stillness()
 
     def box_around(self, frame: Frame, piles: Iterable[Pile], margin: float) -> Box | None:
         """The piles, with ``margin`` card lengths around their centres; None if not found."""
@@ -99,7 +102,9 @@ class TableWatcher:
         self.loss = None
         self._began = frame.time if self._began is None else self._began
         if self._survey_due(frame.time):
-            yield from self._survey(frame)
+            self._surveyed_at = frame.time
+            if self._stillness.count(frame) < _SURVEYS_OF_A_VIEW:
+                yield from self._survey(frame)
         for tracker in self.piles.values():
             tracker.frame_gap = self.frame_gap
             tracker.update(frame)
@@ -161,7 +166,7 @@ class TableWatcher:
         )
 
     def _survey(self, frame: Frame) -> Iterator[Sighting]:
-        self._surveyed_at, self._surveys = frame.time, self._surveys + 1
+        self._surveys += 1
         side = _SURVEY_SIDES[self._surveys % 2 == 0]
         if self.piles and (self._surveys % 4 or self._proposal):
             side = min(
