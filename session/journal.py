@@ -86,7 +86,9 @@ class Journal:
     def save_picture(self, cause: int, jpeg: bytes) -> None:
         # A call stands without its picture, and a full disk is reported by the next write.
         with contextlib.suppress(OSError):
-            (self.store.files_of(self.session.id) / picture_name(cause)).write_bytes(jpeg)
+            folder = self.store.files_of(self.session.id)
+            (folder / "picture.part").write_bytes(jpeg)
+            (folder / "picture.part").replace(folder / picture_name(cause))
 
     def close(self, discard: bool = False) -> None:
         self._lock.release()

@@ -108,7 +108,8 @@ def correct(name: str) -> Json:
 @blueprint.get("/sessions/<name>/pictures/<int:cause>")
 def picture(name: str, cause: int) -> ResponseReturnValue:
     path = _store().files_of(_session_id(name)) / picture_name(cause)
-    return send_file(path) if path.is_file() else ("", 204)
+    # Read whole, since a surer picture may replace it at any moment.
+    return Response(path.read_bytes(), mimetype="image/jpeg") if path.is_file() else ("", 204)
 
 
 @blueprint.get("/sessions/<name>/videos/<file>")
