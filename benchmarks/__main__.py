@@ -6,6 +6,7 @@ from benchmarks import accuracy, bot_games, history, live, scaling, soak, speed
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
 for command in (
+    accuracy.scenes,
     accuracy.films,
     accuracy.demo,
     bot_games.bots,

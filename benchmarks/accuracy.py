@@ -9,8 +9,10 @@ from typing import Annotated
 import typer
 
 from benchmarks.scoring import Score
+from models.training.evaluation import evaluate
 from models.training.filming import film
 from models.training.films import DEMO, FILMS
+from models.training.shards import SHARD_SCENES, SceneStore, render_shard
 from session.live import DEMO_VIDEO
 from session.replaying import replay_video
 from speedref.options import shipped_networks
@@ -33,6 +35,12 @@ def films(
         total.add(referee, path)
         print(name, json.dumps(own.figures()), flush=True)
     print(json.dumps(total.figures()))
+
+
+def scenes(work: Path = Path("runs/scenes")) -> None:
+    """Score the shipped weights on rendered stills of the art that training never saw."""
+    held_out = render_shard(work, seed=3, number=0, scenes=SHARD_SCENES, held_out=True)
+    print(json.dumps(evaluate(shipped_networks(), SceneStore([held_out]))))
 
 
 def demo() -> None:

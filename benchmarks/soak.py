@@ -81,7 +81,7 @@ def soak(games: int = 50, video: Path = DEMO_VIDEO, every: int = 1) -> None:
             {
                 "games_won": won,
                 "alerts": live.alerts,
-                "after": [s for s in feed.samples if s["games"] in (1, 2, 10, games)],
+                "after": [s for s in feed.samples if s["games"] <= 10 or s["games"] == games],
             }
         )
     )

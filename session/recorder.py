@@ -15,6 +15,7 @@ import av
 from referee.errors import InputError
 from session import footage
 from session.encoding import VideoWriter
+from session.memory import return_freed_memory
 from session.sessions import Session, insert_session
 from session.store import Store
 from vision.frames import Box, Frame
@@ -145,6 +146,7 @@ class Recorder:
         if reel is None:
             return
         reel.writer.close()
+        return_freed_memory()
         if reel.game_seen_at is None:
             footage.remove(self._store, self._session.id, reel.path.name)
             return

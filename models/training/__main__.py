@@ -33,10 +33,10 @@ def train(
     work: Annotated[Path, typer.Option(help="Scenes, checkpoints and the exported models.")] = Path(
         "runs"
     ),
-    seed: int = 2,
-    scenes: int = 88_000,
-    detector_steps: int = 14_000,
-    reader_steps: int = 26_000,
+    seed: int = 3,
+    scenes: int = 112_000,
+    detector_steps: int = 12_000,
+    reader_steps: int = 25_000,
     index_steps: int = 9_000,
     rate: float = 0.002,
 ) -> None:
