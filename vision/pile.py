@@ -196,7 +196,9 @@ class PileTracker:
     def _top_moved(self, top: Track, track: Track, resting: bool) -> Iterator[Sighting]:
         """The top card shows somewhere else: it is being withdrawn, or it has been pushed."""
         named = top.belief.agreement(track.belief) > 0.5
-        hovered = top.sighting and top.only_hovered(track.path[0].time)
+        # A track that began while the top still lay there is another card's.
+        began = track.path[0].time
+        hovered = top.sighting and top.only_hovered(began) and began > top.seen_at - _UNCOVERED
         if named and hovered and self.spot.is_leaving(top, track):
             yield self._retract(track.seen_at)
         elif resting:
