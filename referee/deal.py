@@ -64,6 +64,19 @@ class Landing:
     def is_played(self) -> bool:
         return self.kind is not Kind.FLIP and not self.taken_back
 
+    @property
+    def raced(self) -> bool:
+        """Whether it came just after a card that was not its own player's."""
+        on = self.on
+        rival = on is not None and (self.player is None or self.player != on.player)
+        return on is not None and rival and self.time - on.time < timing.RACE
+
+    @property
+    def raced_for_unknown_card(self) -> bool:
+        """Whether it may be late for a card that the camera missed or misread."""
+        broken = self.on is not None and self.on.is_played and not self.on.fits
+        return self.sighting.frame is not None and self.raced and broken
+
 
 @dataclass(frozen=True)
 class Count:

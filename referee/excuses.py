@@ -32,6 +32,7 @@ def excuse_for(
         "the pile had slid": slid and fits(card, slid),
         "this may be the real flip": fitting_flip and not from_hand,
         "a flip was due here": owed,
+        "it may have lost a race": landing.raced_for_unknown_card,
         "the last card may have been taken back unseen": on_misfit and (fits_beneath or uncovered),
         "the game may be over": deal.may_be_out(finisher, deal.untraced + filmed),
         "this may be a one-sided flip": lone_flip,

@@ -235,13 +235,7 @@ class Umpire:
         top = landing.on
         assert top is not None
         margin = landing.time - top.time
-        rivals = landing.player is None or landing.player != top.player
-        if (
-            top.on
-            and rivals
-            and margin < timing.RACE
-            and self.deal.rules.fits(landing.card, top.on.card)
-        ):
+        if top.on and landing.raced and self.deal.rules.fits(landing.card, top.on.card):
             close = margin <= (landing.sighting.frame or timing.TYPED_FRAME) + 1e-3
             reason = (
                 "Lost the race: too close to time" if close else f"Lost the race by {margin:.2f} s"
@@ -270,7 +264,7 @@ class Umpire:
     def _take_back(self, arrival: Arrival, top: Landing) -> None:
         if top.kind is None:
             self._rule_misfit(top)
-        if top.kind is Kind.UNSURE:
+        if top.kind is Kind.UNSURE and not top.raced_for_unknown_card:
             self._call(top, Kind.FOUL, f"{self._words(top)}, and taken back")
         top.taken_back = True
         if self._flip is top:

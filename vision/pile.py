@@ -124,6 +124,10 @@ class PileTracker:
                 loose.append(reading)
         self._tracks += follow(self._tracks, time, loose, self.spot.would_cross)
         if self.top and self._in_view:
+            # The top itself leaves a loose track when a card that hovered over it is withdrawn.
+            self._tracks = [
+                t for t in self._tracks if t.seen_at == time or not self.lies_at(t.latest)
+            ]
             yield from self._top_seen(self.top)
         for track in sorted(self._tracks, key=lambda track: track.seen_at):
             if track.is_read and track in self._tracks:

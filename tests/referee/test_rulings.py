@@ -63,6 +63,12 @@ def test_r4_taking_back_an_unsure_misfit_settles_it_as_a_foul():
     assert said(play(START + "1 left KS 1 doubtful; 2 left 5H")) == "foul KS, take_back KS"
 
 
+def test_r4_but_not_if_it_may_have_lost_a_race_for_a_misread_card():
+    misread = "1 left 3D 1 hand camera doubtful; 2.4 left 7S 1 hand camera;"
+    game = play(START + misread + "2.7 left 5D 2 hand camera; 5 left 7S")
+    assert said(game) == "unsure 3D, unsure 7S, unsure 5D, take_back 5D"
+
+
 def test_r4_a_deeper_card_showing_gets_no_call():
     game = play(START + "1 left 6S 1; 2 left 7S 1; 3 left 5H; 3.5 left 7S")
     assert said(game) == "play 6S, play 7S"
