@@ -14,7 +14,7 @@ lint: .venv/dev .venv/train
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
-	$(BIN)/lint-imports
+	$(BIN)/lint-imports --no-logo
 
 train: .venv/train
 	$(BIN)/python -m models.training $(ARGS)

@@ -36,6 +36,8 @@ def create_app(live: Live, pairing: Pairing) -> Flask:
         app.register_blueprint(blueprint, url_prefix="/api")
     app.add_url_rule("/", "dashboard", lambda: app.send_static_file("index.html"))
     app.add_url_rule("/phone", "phone_page", lambda: app.send_static_file("phone.html"))
+    # Browsers ask for this beside any answer that is not a page, such as a refusal.
+    app.add_url_rule("/favicon.ico", "icon", lambda: app.send_static_file("icon.svg"))
     app.add_url_rule("/pair", view_func=_pair)
     app.register_error_handler(Exception, _explain)
     return app
