@@ -65,6 +65,10 @@ class Landing:
         return self.kind is not Kind.FLIP and not self.taken_back
 
     @property
+    def is_misfit(self) -> bool:
+        return self.is_played and not self.fits
+
+    @property
     def raced(self) -> bool:
         """Whether it came just after a card that was not its own player's."""
         on = self.on
@@ -74,7 +78,7 @@ class Landing:
     @property
     def raced_for_unknown_card(self) -> bool:
         """Whether it may be late for a card that the camera missed or misread."""
-        broken = self.on is not None and self.on.is_played and not self.on.fits
+        broken = self.on is not None and self.on.is_misfit
         return self.sighting.frame is not None and self.raced and broken
 
 

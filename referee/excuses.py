@@ -20,7 +20,6 @@ def excuse_for(
         return None
     filmed, from_hand = landing.sighting.frame is not None, landing.sighting.origin is Origin.HAND
     fitting_flip = top.kind is Kind.FLIP and top.fits and top.origin is Origin.UNKNOWN
-    on_misfit = top.is_played and not top.fits
     fits_beneath = top.on and fits(card, top.on.card) and landing.unseen >= 2 * timing.HIDDEN_CARD
     # Taking a misfit back can uncover a card that the camera missed.
     uncovered = filmed and not from_hand
@@ -33,7 +32,8 @@ def excuse_for(
         "this may be the real flip": fitting_flip and not from_hand,
         "a flip was due here": owed,
         "it may have lost a race": landing.raced_for_unknown_card,
-        "the last card may have been taken back unseen": on_misfit and (fits_beneath or uncovered),
+        "the last card may have been taken back unseen": top.is_misfit
+        and (fits_beneath or uncovered),
         "the game may be over": deal.may_be_out(finisher, deal.untraced + filmed),
         "this may be a one-sided flip": lone_flip,
     }

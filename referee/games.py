@@ -153,7 +153,7 @@ class SingleDealGame(Game):
         last, left = self.deal.last_played(), max(self.deal.fewest_flips_left, 0)
         ended = last and self.deal.nearly_out(last.player)
         # Nobody reshuffles over a misfit: that is a leftover, tossed down after the end.
-        tossed = any(top.is_played and not top.fits for top in self.deal.tops)
+        tossed = any(top.is_misfit for top in self.deal.tops)
         if tossed and self.likely_last_card():
             return False
         return left == 0 or (left == 1 and not ended)

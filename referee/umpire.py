@@ -289,11 +289,7 @@ class Umpire:
     def _stall_delay(self) -> float | None:
         """R10. How long the table may be quiet before the prompt; None if none is due."""
         deal, tops = self.deal, self.deal.tops
-        if (
-            self.prompted
-            or len(tops) < deal.pile_count
-            or any(top.is_played and not top.fits for top in tops)
-        ):
+        if self.prompted or len(tops) < deal.pile_count or any(top.is_misfit for top in tops):
             return None
         last = deal.landings[-1]
         if self.awaits_flip or (last.is_played and deal.nearly_out(last.player)):

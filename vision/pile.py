@@ -235,11 +235,11 @@ class PileTracker:
         # The path of a card that is taken back can run on into the one that it uncovers.
         if len(self.stack) > 1 and self.top and self.top.is_picked_up and track.reading:
             beneath = self.stack[-2]
-            if beneath.is_shown_by(track.reading.belief) > 0.8:
+            if beneath.chance_shown_by(track.reading.belief) > 0.8:
                 return beneath
         arrived = track.has_travelled
         for depth, known in enumerate(reversed(self.stack[-1:] if self._gone else self.stack)):
-            agreement = known.is_shown_by(track.belief)
+            agreement = known.chance_shown_by(track.belief)
             # A top card that was never seen let go may have been misread, unless both are plain.
             differs = agreement < 1e-4 and known.is_well_read and track.belief.weight > 0.5
             if differs or (agreement <= 0.02 and (known.released or depth)):

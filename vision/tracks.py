@@ -108,7 +108,7 @@ class Track:
     def only_hovered(self, left_at: float) -> bool:
         return not self.released or left_at - self.landed_at < HOVER
 
-    def is_shown_by(self, belief: Belief) -> float:
+    def chance_shown_by(self, belief: Belief) -> float:
         """The chance that a belief is of this landed card, by its readings or by its name."""
         return max(self.belief.agreement(belief), float(belief.chances[self.face or 0]))
 
