@@ -48,9 +48,7 @@ class Browser:
         )
         self._stack.callback(browser.close)
         context = browser.new_context(**options)
-        context.on(
-            "console", lambda message: message.type == "error" and self.faults.append(message.text)
-        )
+        context.on("console", self._check_message)
         context.on("weberror", lambda error: self.faults.append(str(error.error)))
         context.on("request", self._check_request)
         return context
@@ -69,6 +67,10 @@ class Browser:
     def excuse(self, words):
         """Chromium logs failed requests itself; a test that causes some says which."""
         self.faults = [fault for fault in self.faults if words not in fault]
+
+    def _check_message(self, message):
+        if message.type == "error":
+            self.faults.append(f"{message.text} at {message.location['url']}")
 
     def _check_request(self, request):
         if urlsplit(request.url).hostname not in ("127.0.0.1", None):
