@@ -18,7 +18,7 @@ from session.journal import picture_name
 from session.ladder import ladder
 from session.limits import UPLOAD_BYTES
 from session.replaying import Saving
-from session.sessions import find_session, read_log
+from session.sessions import NotFoundError, find_session, read_log
 from session.sightings_csv import format_sightings
 from session.store import Store
 from session.uploads import receive
@@ -107,9 +107,13 @@ def correct(name: str) -> Json:
 
 @blueprint.get("/sessions/<name>/pictures/<int:cause>")
 def picture(name: str, cause: int) -> ResponseReturnValue:
-    path = _store().files_of(_session_id(name)) / picture_name(cause)
-    # Read whole, since a surer picture may replace it at any moment.
-    return Response(path.read_bytes(), mimetype="image/jpeg") if path.is_file() else ("", 204)
+    """A page may ask before the live session is first stored, or after it has been discarded."""
+    try:
+        # Read whole, since a surer picture may replace it at any moment.
+        jpeg = (_store().files_of(_session_id(name)) / picture_name(cause)).read_bytes()
+    except (NotFoundError, FileNotFoundError):
+        return "", 204
+    return Response(jpeg, mimetype="image/jpeg")
 
 
 @blueprint.get("/sessions/<name>/videos/<file>")

@@ -11,7 +11,7 @@ from benchmarks.running import wait_for
 from referee.rules import Rules
 from session.live import DEMO_VIDEO
 from session.settings import load_settings
-from tests.footage import TRUTH, WINNER, demo_pictures, write_video
+from tests.footage import TRUTH, WINNER, demo_pictures, moment, write_video
 from tests.scripts import NAMES
 from tests.stored import store_session, won_by
 
@@ -58,6 +58,16 @@ def test_games_are_paged(client, store):
 def test_what_is_not_there_gets_a_message(client, path):
     response = client.get(f"/api/{path}")
     assert (response.status_code in (400, 404), bool(response.json["error"])) == (True, True)
+
+
+def test_a_page_may_still_ask_for_the_picture_of_a_discarded_session(tmp_path, client):
+    flips_only = write_video(tmp_path / "flips.mp4", demo_pictures(end=moment("play") - 0.5))
+    client.post("/api/settings", json={"source": str(flips_only)})
+    state = wait_for(lambda: (state := client.get("/api/state").json)["source"]["ended"] and state)
+    picture = f"/api/sessions/{state['session']}/pictures/{state['calls'][0]['cause']}"
+    assert client.get(picture).mimetype == "image/jpeg"
+    client.post("/api/settings", json={"rules": {"same_rank": True}})
+    assert client.get(picture).status_code == 204
 
 
 def test_downloads_leave_nothing_behind(history, client, store):
