@@ -163,6 +163,11 @@ class Deal:
             time = landing.time
         return None
 
+    def may_be_leftover(self, landing: Landing) -> bool:
+        """Whether a card about to land may have been tossed down after the other went out."""
+        other = self.paused_after(landing.time, landing.player)
+        return self.nearly_out(other, 2 * NEARLY) if self.known else other is not None
+
     def last_played(self) -> Landing | None:
         return next((landing for landing in reversed(self.landings) if landing.is_played), None)
 

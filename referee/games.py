@@ -53,7 +53,7 @@ class Game(ABC):
         yield from self.umpire.timers(in_view)
         for player in PLAYERS:
             if last := self._last_card(player):
-                yield last.settles_at, partial(self.went_out, player, last)
+                yield Timer(last.settles_at, partial(self.went_out, player, last))
 
     def _last_card(self, player: int) -> Landing | None:
         """The play with which a player is certainly out."""

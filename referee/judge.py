@@ -16,7 +16,6 @@ from referee.sheet import Sheet
 from referee.umpire import Timer
 
 _GONE = (View.EMPTY, View.BACK)
-_UNWATCHED_CARD = 0.7  # seconds; a brisk player's pace, for cards played with the picture lost
 
 
 @dataclass
@@ -135,11 +134,11 @@ class Judge:
         self._run_timers()
 
     def _run_timers(self) -> None:
-        while (timer := min(self._timers(), key=lambda t: t[0], default=None)) and timer[
-            0
-        ] <= self.sheet.now:
-            timer[1]()
-        self.deadline = timer[0] if timer else None
+        while timer := min(self._timers(), key=lambda timer: timer.due, default=None):
+            if timer.due > self.sheet.now:
+                break
+            timer.ring()
+        self.deadline = timer.due if timer else None
 
     def _timers(self) -> Iterator[Timer]:
         if self._blind_since is not None or self.game is None:
@@ -148,7 +147,7 @@ class Judge:
             watches = [self._watches[top.pile] for top in self.game.deal.tops]
             yield from self.game.timers(all(watch.hidden_since is None for watch in watches))
         elif self._lift.before is None:
-            yield self._lift.time + timing.LIFTED, self._rule_lift
+            yield Timer(self._lift.time + timing.LIFTED, self._rule_lift)
 
     def _watch(self, cause: int, sighting: Sighting, allowed: bool = False) -> None:
         watch, view = self._watches[sighting.pile], sighting.view
@@ -234,7 +233,7 @@ class Judge:
             watch.cleared, deal = False, self.game.deal
             top = deal.top(arrival.sighting.pile)
             if arrival.blind and top and top.card != arrival.card:
-                deal.unwatched += int(self._gap / _UNWATCHED_CARD)
+                deal.unwatched += int(self._gap / timing.UNWATCHED_CARD)
             self.game.see(arrival)
         elif watch.cleared:
             watch.starters = [*self._early_plays(watch.starters, arrival), arrival]

@@ -174,11 +174,8 @@ class Referee:
     def _judge_again(self, bookmark: _Bookmark | None) -> list[Change]:
         amendments, before = corrections.amend(self.events, self.calls), self._rulings
         if bookmark:
-            start, self.judge, self._rulings = (
-                bookmark.place,
-                copy.deepcopy(bookmark.judge),
-                dict(bookmark.rulings),
-            )
+            start, self._rulings = bookmark.place, dict(bookmark.rulings)
+            self.judge = copy.deepcopy(bookmark.judge)
         else:
             start, self._rulings, self._bookmark = 0, {}, None
             self.judge = Judge(self.rules, Sheet(frozenset(amendments.struck)), amendments.takers)

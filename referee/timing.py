@@ -14,3 +14,4 @@ SLOWEST_TABLE = 3.0  # R10: but at most this many times the setting
 PROMPTED_WIN = 4.0  # R11: a last card after a prompt waits this long for a flip to follow
 LIFTED = 3.0  # R3: piles gone this long are being reshuffled or packed up, not tidied
 EARLY_PLAY = 3.0  # R2: a card played on the first starter this soon before the second counts
+UNWATCHED_CARD = 0.7  # R1, R11: a brisk player's pace, for cards played with the picture lost

@@ -6,19 +6,22 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import partial
 from statistics import median
-from typing import TypeAlias
+from typing import NamedTuple
 
 from referee import timing
 from referee.cards import Card
-from referee.deal import NEARLY, Arrival, Deal, Landing
+from referee.deal import Arrival, Deal, Landing
 from referee.events import Call, Kind, Origin, Pile, Sighting
 from referee.excuses import excuse_for
 from referee.sheet import Sheet
 
-Timer: TypeAlias = tuple[float, Callable[[], None]]
-
 _PACE_PLAYS = 8  # the table's pace is taken from this many of the latest plays
 _DEBT_CARDS = 2  # a flip still owed after this many cards on its pile was missed
+
+
+class Timer(NamedTuple):
+    due: float
+    ring: Callable[[], None]
 
 
 @dataclass
@@ -76,9 +79,10 @@ class Umpire:
     def timers(self, in_view: bool) -> Iterator[Timer]:
         for landing in self.deal.landings:
             if landing.kind is None:
-                yield landing.settles_at, partial(self._rule_misfit, landing)
+                yield Timer(landing.settles_at, partial(self._rule_misfit, landing))
         if in_view and (delay := self._stall_delay()) is not None:
-            yield self.quiet_since + delay, partial(self._prompt, self.quiet_since + delay)
+            due = self.quiet_since + delay
+            yield Timer(due, partial(self._prompt, due))
 
     def settle(self) -> None:
         for landing in self.deal.landings:
@@ -93,7 +97,8 @@ class Umpire:
                 landing.settles_at += gap
                 landing.excuse = landing.excuse or "the picture was lost just after"
 
-    def _land(self, arrival: Arrival) -> None:
+    def _landing_of(self, arrival: Arrival) -> Landing:
+        """Note all that is known of a card as it lands, before it joins the deal."""
         sighting, deal = arrival.sighting, self.deal
         top = deal.top(sighting.pile)
         fits = top is not None and (arrival.allowed or deal.rules.fits(arrival.card, top.card))
@@ -102,39 +107,43 @@ class Umpire:
         if origin is Origin.HAND and (not self.trusts_hands or (self.prompted and not fits)):
             origin = Origin.UNKNOWN
         landing = Landing(
-            arrival.cause,
-            sighting,
-            arrival.card,
-            origin,
-            top,
-            fits,
-            sighting.doubtful,
-            sighting.time - self.quiet_since,
-            self.prompted,
-            arrival.unseen,
+            cause=arrival.cause,
+            sighting=sighting,
+            card=arrival.card,
+            origin=origin,
+            on=top,
+            fits=fits,
+            doubtful=sighting.doubtful,
+            pause=sighting.time - self.quiet_since,
+            prompted=self.prompted,
+            unseen=arrival.unseen,
         )
-        owed = self._flip.pile.other if self._flip and self._debt else None
+        owed = self._debt and self._flip is not None and self._flip.pile is not sighting.pile
         slid = self._slid.get(sighting.pile)
-        landing.excuse = excuse_for(landing, deal, arrival.blind, slid, owed is sighting.pile)
-        other = deal.paused_after(sighting.time, sighting.player)
-        leftover = deal.nearly_out(other, 2 * NEARLY) if deal.known else other is not None
-        landing.may_not_count = leftover or deal.is_buried(arrival.card)
+        landing.excuse = excuse_for(landing, deal, arrival.blind, slid, owed)
+        landing.may_not_count = deal.may_be_leftover(landing) or deal.is_buried(landing.card)
         landing.settles_at = self._wait(landing)
-        earlier = deal.landings[:]
-        deal.landings.append(landing)
-        deal.stacks[sighting.pile].append(landing)
-        self.quiet_since, self.prompted = max(self.quiet_since, sighting.time), False
-        self._slid.pop(sighting.pile, None)
-        if top is None:
+        return landing
+
+    def _land(self, arrival: Arrival) -> None:
+        landing, earlier = self._landing_of(arrival), self.deal.landings[:]
+        self.deal.landings.append(landing)
+        self.deal.stacks[landing.pile].append(landing)
+        self._note_activity(landing.pile, landing.time)
+        if landing.on is None:
             self._call(landing, Kind.FLIP, "Starts the pile", holdings=self.holdings)
         elif arrival.allowed:
             landing.origin, landing.settles_at = Origin.HAND, landing.time
             self._call(landing, Kind.PLAY, f"{self._words(landing)}, allowed by the players")
         elif self._rule_flip(landing, earlier):
             return
-        elif fits:
+        elif landing.fits:
             self._doubt_if_flips(landing, earlier[-1])
             self._call(landing, Kind.PLAY, self._words(landing))
+
+    def _note_activity(self, pile: Pile, time: float) -> None:
+        self.quiet_since, self.prompted = max(self.quiet_since, time), False
+        self._slid.pop(pile, None)
 
     def _doubt_if_flips(self, landing: Landing, before: Landing) -> None:
         """Flips that all happen to fit are called as plays, but no win may rest on them."""
@@ -270,9 +279,8 @@ class Umpire:
         if self._flip is top:
             self._flip = None
         self.deal.stacks[top.pile].pop()
-        self._slid.pop(top.pile, None)
         time, reason = arrival.sighting.time, f"{top.card.word.capitalize()} taken back"
-        self.quiet_since, self.prompted = max(self.quiet_since, time), False
+        self._note_activity(top.pile, time)
         self.sheet.make(
             Call(
                 Kind.TAKE_BACK,
@@ -296,13 +304,10 @@ class Umpire:
             return None
         if deal.is_blocked():
             return min(timing.PROVEN_STALL, deal.rules.stall_seconds)
-        gaps = [landing.pause for landing in deal.landings if landing.kind is Kind.PLAY][
-            -_PACE_PLAYS:
-        ]
-        usual = timing.SLOW_TABLE * median(gaps) if len(gaps) > 2 else 0
-        return min(
-            max(usual, deal.rules.stall_seconds), timing.SLOWEST_TABLE * deal.rules.stall_seconds
-        )
+        gaps = [landing.pause for landing in deal.landings if landing.kind is Kind.PLAY]
+        usual = timing.SLOW_TABLE * median(gaps[-_PACE_PLAYS:]) if len(gaps) > 2 else 0
+        setting = deal.rules.stall_seconds
+        return min(max(usual, setting), timing.SLOWEST_TABLE * setting)
 
     def _prompt(self, time: float) -> None:
         self.prompted, self._flip = True, None
