@@ -99,9 +99,8 @@ class Patch:
 
     def _changed(self, other: Image) -> Image:
         assert self._now is not None
-        return cv2.threshold(cv2.absdiff(self._now, other), self._threshold, 1, cv2.THRESH_BINARY)[
-            1
-        ]
+        difference = cv2.absdiff(self._now, other)
+        return cv2.threshold(difference, self._threshold, 1, cv2.THRESH_BINARY)[1]
 
 
 class Stillness:

@@ -12,10 +12,11 @@ from dataclasses import replace
 
 from referee.events import Origin, Pile, Sighting, View, opponent
 from vision.frames import Frame
+from vision.identity import has_face_of, known_as, likeliest_face
 from vision.origins import Source, source_of, taker_of
 from vision.readings import BACK, FACES, JOKER_FACE, Outline, Reading
 from vision.spot import LONG_REST, Spot
-from vision.tracks import AT_REST, HOVER, SAME_PLACE, Track, follow
+from vision.tracks import AT_REST, GLIMPSE, HOVER, MANY_LOOKS, ONE_LOOK, SAME_PLACE, Track, follow
 
 # Durations are in seconds.
 _UNCOVERED = 0.12  # a buried card must show this long before the top is believed gone
@@ -25,7 +26,12 @@ _EMPTY, _EMPTY_BESIDE_ARM = 0.35, 3.0  # stillness with no card in sight before 
 _RECHECK, _HURRIED = 2.0, 0.09  # a still pile is read again this often; sooner while in doubt
 _SPARSE = 0.09  # with frames this far apart, a hand that takes a card looks like one that brings
 _STIRRED = 0.04  # share of the pile that must change before the models run
-_DEEPEST = 60  # cards remembered
+_WATCHED = _EMPTY + 0.1  # a loose card is read on every frame until it has rested this long
+_DECIDED = LONG_REST + 0.2  # by now a card at rest has been let go, so nothing needs hurrying
+_JUST_NOW = 2.5  # frames; one missed outline does not break a card's being in sight
+_RENAMING = 4  # times likelier that another face must be, before a reported one is revised
+_A_BACK, _ON_OTHER_PILE = 0.9, 0.98  # chances at which a card is face down, or the other pile's
+_DEEPEST, _MOST_PASSED = 60, 8  # cards remembered in the pile, and tracks of those that left it
 
 
 class PileTracker:
@@ -71,15 +77,14 @@ class PileTracker:
         self.spot.patch.update(frame)
 
     def needs_look(self, time: float) -> bool:
-        top, patch, soon = self.top, self.spot.patch, LONG_REST + 0.2
+        top, patch = self.top, self.spot.patch
         arriving = any(
-            t.is_read and t.seen_at == self._looked_at and t.rest < _EMPTY + 0.1
-            for t in self._tracks
+            t.is_read and t.seen_at == self._looked_at and t.rest < _WATCHED for t in self._tracks
         )
         if arriving or patch.change_since_look() > _STIRRED:
             return True
         waited = time - self._looked_at
-        if top and top.sighting and top.sighting.doubtful and time - top.since < soon:
+        if top and top.sighting and top.sighting.doubtful and time - top.since < _DECIDED:
             due = not top.released and (time - top.since > LONG_REST or self.spot.is_released(top))
             held = (
                 top.reading is not None and top.reading.is_held and patch.moved_at > self._looked_at
@@ -88,7 +93,7 @@ class PileTracker:
                 return True
         if self._in_view:
             return waited >= _RECHECK
-        return waited >= (_HURRIED if time - patch.moved_at < soon else _HIDDEN)
+        return waited >= (_HURRIED if time - patch.moved_at < _DECIDED else _HIDDEN)
 
     def rest(self, time: float) -> Iterator[Sighting]:
         """Nothing has changed since the last look."""
@@ -108,7 +113,7 @@ class PileTracker:
         ``taken`` holds the faces that lie on the other pile.
         """
         stale = [track for track in self._tracks if track.seen_at < self._looked_at - _FORGOTTEN]
-        self._passed = self._passed[-8:] + stale
+        self._passed = self._passed[-_MOST_PASSED:] + stale
         self._tracks = [track for track in self._tracks if track not in stale]
         flying = [t for t in self._tracks if t.is_read and t.seen_at == self._looked_at]
         self._looked_at, self._in_view = time, False
@@ -136,7 +141,7 @@ class PileTracker:
             yield from self._notice_empty(time)
         if self._in_view:
             self.seen_at, self._passed = time, []
-        untouched = all(reading.handled < 0.1 for reading in readings)
+        untouched = not any(reading.is_touched for reading in readings)
         self.spot.patch.note_look(time, self._in_view and untouched)
         yield from self._notice_hidden(time)
 
@@ -152,8 +157,8 @@ class PileTracker:
             yield Sighting(top.seen_at, self.pile, View.CLEAR)
         if top.sighting is None or top.face is None:
             return
-        face = self._name(top, set())
-        if face == BACK or top.belief.chances[face] < 4 * top.belief.chances[top.face]:
+        face = likeliest_face(top, self.stack)
+        if face == BACK or top.belief.chances[face] < _RENAMING * top.belief.chances[top.face]:
             face = top.face
         # A rank that changes late may be that of a second card, which landed unnoticed.
         top.unexplained |= face % 13 != top.face % 13 and top.seen_at - top.landed_at > _EMPTY
@@ -163,25 +168,19 @@ class PileTracker:
             top.sighting = replace(top.sighting, card=FACES[face], doubtful=not sure)
             yield replace(top.sighting, revises=True)
 
-    def _name(self, track: Track, taken: set[int]) -> int:
-        """The likeliest face, counting against those that lie elsewhere: a deck has one of each."""
-        buried = {t.face for t in self.stack if t is not track and t.face is not None}
-        chances = track.belief.chances.copy()
-        chances[[face for face in taken | buried if face < JOKER_FACE]] *= 0.02
-        return int(chances.argmax())
-
     def _consider(self, time: float, track: Track, taken: set[int]) -> Iterator[Sighting]:
         """Decide whether a loose card is a back, a card already on the pile, or a new one."""
         present = track.seen_at == time and track.latest is track.reading
         reading = track.reading if present else None
         resting = present and track.rest >= AT_REST
         if track.belief.best == BACK:
-            if resting and track.rest >= _EMPTY and track.belief.chances[BACK] > 0.9:
+            if resting and track.rest >= _EMPTY and track.belief.chances[BACK] > _A_BACK:
                 self._tracks.remove(track)
                 self._back = reading
                 yield from self._go(View.BACK, track.since)
             return
-        known, top = self._known_as(track), self.top
+        top = self.top
+        known = known_as(track, self.stack if top else self.stack[-1:], self.spot)
         if known is None:
             if self._has_landed(track, taken) if resting else self._was_covered(time, track):
                 if top and top.sighting and self._was_held_above(top, track):
@@ -193,22 +192,22 @@ class PileTracker:
                 yield from self._top_moved(top, track, resting)
         elif resting and reading and not self._top_shows(track):
             # A card that shows faintly, as white on white, must show for longer.
-            needed = _UNCOVERED if not top or top.released else AT_REST
-            if reading.handled < 0.3 and track.rest >= (needed if reading.is_plain else _EMPTY):
+            plainly = _UNCOVERED if not top or top.released else AT_REST
+            needed = plainly if reading.is_plain else _EMPTY
+            if track.rest >= needed and not reading.is_half_hidden:
                 yield from self._uncovered(known, track)
 
     def _top_moved(self, top: Track, track: Track, resting: bool) -> Iterator[Sighting]:
         """The top card shows somewhere else: it is being withdrawn, or it has been pushed."""
-        named = top.belief.agreement(track.belief) > 0.5
         # A track that began while the top still lay there is another card's.
         began = track.path[0].time
         hovered = top.sighting and top.only_hovered(began) and began > top.seen_at - _UNCOVERED
-        if named and hovered and self.spot.is_leaving(top, track):
+        if has_face_of(track, top) and hovered and self.spot.is_leaving(top, track):
             yield self._retract(track.seen_at)
         elif resting:
             self._tracks.remove(track)
             if top.released:
-                self.spot.move_toward(track.latest, 0.5)
+                self.spot.follow_push(track.latest)
             top.become(track)
             self._in_view = True
             yield from self._top_seen(top)
@@ -220,62 +219,35 @@ class PileTracker:
         later = (
             t for t in self._tracks if t.is_read and t.seen_at >= track.since and t is not track
         )
-        going = any(
-            top.belief.agreement(t.belief) > 0.5 and self.spot.is_beyond(t, top) for t in later
-        )
+        going = any(has_face_of(t, top) and self.spot.is_beyond(t, top) for t in later)
         return going or (not track.has_travelled and self.spot.is_off_middle(top))
 
     def _top_shows(self, track: Track) -> bool:
         """Whether the top card has been seen lying there since this one stopped."""
-        lately = max(track.since, track.seen_at - 2.5 * self.frame_gap)
+        lately = max(track.since, track.seen_at - _JUST_NOW * self.frame_gap)
         return self.top is not None and self.top.seen_at >= lately
-
-    def _known_as(self, track: Track) -> Track | None:
-        """The card of this pile that the track shows, if it is not a new one."""
-        # The path of a card that is taken back can run on into the one that it uncovers.
-        if len(self.stack) > 1 and self.top and self.top.is_picked_up and track.reading:
-            beneath = self.stack[-2]
-            if beneath.chance_shown_by(track.reading.belief) > 0.8:
-                return beneath
-        arrived = track.has_travelled
-        for depth, known in enumerate(reversed(self.stack[-1:] if self._gone else self.stack)):
-            agreement = known.chance_shown_by(track.belief)
-            # A top card that was never seen let go may have been misread, unless both are plain.
-            differs = agreement < 1e-4 and known.is_well_read and track.belief.weight > 0.5
-            if differs or (agreement <= 0.02 and (known.released or depth)):
-                continue
-            gap = known.gap(track.latest)
-            # Jokers look alike, and a card that flew in is no buried one, whatever it is read as.
-            twin = known.face == JOKER_FACE and known.released
-            flew_in = arrived and (twin or self.spot.flew_in_over(known, track))
-            slid = not (track.was_brought if depth > 1 else arrived)
-            buried = agreement > 0.9 and (gap < 2 * SAME_PLACE or slid)
-            by_face = (buried if depth else agreement > 0.3) and not flew_in
-            # One card, misread in flight, can leave two tracks that end together.
-            together = known.presumed and track.since - known.seen_at < 2 * AT_REST
-            if by_face or (gap < known.leeway and (together or not arrived)):
-                return known
-        return None
 
     def _has_landed(self, track: Track, taken: set[int]) -> bool:
         belief, near = track.belief, self.spot.is_near(track)
-        seen_elsewhere = belief.best in taken - {JOKER_FACE} and belief.chances[belief.best] > 0.98
+        seen_elsewhere = (
+            belief.best in taken - {JOKER_FACE} and belief.chances.max() > _ON_OTHER_PILE
+        )
         if seen_elsewhere and not track.was_brought and track.rest < LONG_REST:
             return False
         released = self.spot.is_released(track)
         if self._top_shows(track) and not (released and near):
             return False
         if released and (near or not self.top or track.rest > HOVER / 2):
-            return track.is_readable(0.5) or belief.weight > 3
+            return track.is_readable(ONE_LOOK) or belief.weight > MANY_LOOKS
         down = near and not self.spot.is_lifted(track)
-        return track.is_readable(0.5) and (down or not self.top)
+        return track.is_readable(ONE_LOOK) and (down or not self.top)
 
     def _was_covered(self, time: float, track: Track) -> bool:
         """Whether a card flew onto the pile and was hidden there by the next hand."""
         if self.top is None or max(self.seen_at, self.top.seen_at) >= track.seen_at:
             return False
         hidden = time - track.seen_at >= AT_REST
-        return hidden and self.spot.got_there(track) and track.is_readable(0.15)
+        return hidden and self.spot.got_there(track) and track.is_readable(GLIMPSE)
 
     def _laid_beneath(self, track: Track) -> Source | None:
         """A card that shows as one player withdraws theirs was laid by the other."""
@@ -293,14 +265,14 @@ class PileTracker:
         source = Source() if found else source_of(track, spot.patch, quiet)
         if source.player is None and not (found or track.has_travelled):
             source = self._laid_beneath(track) or source
-        track.face, track.player = self._name(track, taken), source.player
+        track.face, track.player = likeliest_face(track, self.stack, taken), source.player
         track.landed_at = max(track.arrived_at(), top.landed_at + 0.001 if top else 0)
         track.presumed, track.released = presumed, not presumed and spot.is_released(track)
         # A card that shows up with no sign of arriving may be a missed one, uncovered again.
         brought = track.was_brought and self.frame_gap < _SPARSE
         taken_off = top and top.is_picked_up and not spot.came_from_afar(track)
         track.unexplained = bool(top and (taken_off or not brought))
-        watched = track.path[0].time <= self.seen_at + 2.5 * self.frame_gap
+        watched = track.path[0].time <= self.seen_at + _JUST_NOW * self.frame_gap
         track.sighting = Sighting(
             track.landed_at,
             self.pile,
@@ -316,8 +288,7 @@ class PileTracker:
         self.stack = [*self.stack[-_DEEPEST:], track]
         self._shown(track)
         self.seen_at, self._in_view = track.seen_at, not presumed
-        spot.length += 0.15 * (track.latest.length - spot.length)
-        spot.move_toward(track.latest, 0.2 if top else 0.8)
+        spot.follow_landing(track.latest, first=top is None)
         return track.sighting
 
     def _uncovered(self, known: Track, track: Track) -> Iterator[Sighting]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
@@ -16,13 +17,11 @@ from vision.motion import Stillness
 from vision.networks import Networks
 from vision.pile import PileTracker
 from vision.quads import Vector
-from vision.readings import Outline, Reading
+from vision.readings import LIKELY_SAME, SURELY_SAME, Outline, Reading
 from vision.spot import REACH, Spot
 
-_SURVEY_SIDES = (
-    320,
-    576,
-)  # px; between them they find cards a quarter to a twentieth of the picture
+_SURVEY_SIDES = (320, 576)  # px; they find cards from a quarter to a twentieth of the picture
+_LARGEST_SURVEY = 800  # px; a bigger one would hold up the frames behind it
 _BEST_LENGTH = 52  # px; the detector's favourite card length
 _SEARCHING, _CHECKING = 0.2, 0.5  # seconds between surveys with no table, and with a pile astray
 _SURVEYS_OF_A_VIEW = 4  # after this many, at every scale, a still picture has nothing more to tell
@@ -31,6 +30,11 @@ _OPENING = 1.5  # seconds; cards that rest this early were there before the pict
 _GAP = 1.0  # seconds between frames that count as a lost picture
 _MOST_READINGS = 2  # a look reads the top card and at most one more on its way
 _SIZES = (0.6, 1.6)  # an outline outside these multiples of the pile's cards is no card of the game
+_WHOLE = 0.6  # the reader's trust in an outline, above which its reading is used
+_FIRM, _LIFE_SIZE = 0.5, 1.15  # score and most size at which an unread one is followed
+_SAME_ROW = 0.2  # card lengths within which two surveys have found the same row
+_AS_CENTRAL = 0.6  # card lengths further from the picture's middle that a new row may lie
+_SMOOTHING = 0.1  # share of each gap between frames that goes into the usual one
 
 
 class TableWatcher:
@@ -95,7 +99,7 @@ class TableWatcher:
         if last and frame.time - last.time > _GAP:
             yield from self.lose_picture()
         elif last and frame.time > last.time:
-            self.frame_gap += 0.1 * (frame.time - last.time - self.frame_gap)
+            self.frame_gap += _SMOOTHING * (frame.time - last.time - self.frame_gap)
         if loss := self._losses.check(frame):
             yield from self.lose_picture(loss)
             return
@@ -120,19 +124,14 @@ class TableWatcher:
         readings: list[Reading] = []
         passing: list[Outline] = []
         for outline in look.outlines:
-            if not _SIZES[0] < outline.length / tracker.spot.length < _SIZES[1] or other.lies_at(
-                outline
-            ):
+            size = outline.length / tracker.spot.length
+            if not _SIZES[0] < size < _SIZES[1] or other.lies_at(outline):
                 continue
             if not self._belongs(outline, tracker, other) or len(readings) == _MOST_READINGS:
                 passing.append(outline)
-            elif (reading := self._read(look, outline, tracker)).whole > 0.6:
+            elif (reading := self._read(look, outline, tracker)).whole > _WHOLE:
                 readings.append(reading)
-            elif (
-                outline.score > 0.5
-                and outline.length < 1.15 * tracker.spot.length
-                and not tracker.lies_at(outline)
-            ):
+            elif outline.score > _FIRM and size < _LIFE_SIZE and not tracker.lies_at(outline):
                 passing.append(outline)
         taken = {card.face for card in other.stack if card.face is not None} if other.top else set()
         yield from tracker.observe(frame.time, readings, passing, taken)
@@ -141,7 +140,7 @@ class TableWatcher:
         """Spend no more on a card than is needed to tell that it is still there."""
         if top := tracker.settled_at(outline):
             glance = self.eyes.read(look, outline, cuts=1)
-            if top.belief.agreement(glance.belief) > 0.9:
+            if top.belief.agreement(glance.belief) > SURELY_SAME:
                 return glance
         return self.eyes.read(look, outline, 1 + tracker.is_slow(outline))
 
@@ -169,14 +168,8 @@ class TableWatcher:
         self._surveys += 1
         side = _SURVEY_SIDES[self._surveys % 2 == 0]
         if self.piles and (self._surveys % 4 or self._proposal):
-            side = min(
-                int(
-                    _BEST_LENGTH
-                    * max(frame.width, frame.height)
-                    / self.piles[Pile.LEFT].spot.length
-                ),
-                800,
-            )
+            cards_across = max(frame.width, frame.height) / self.piles[Pile.LEFT].spot.length
+            side = min(int(_BEST_LENGTH * cards_across), _LARGEST_SURVEY)
         cards = self.eyes.survey(frame, side)
         middle = np.array([frame.width, frame.height]) / 2
         row, proposed = find_row(cards, middle), self._proposal
@@ -197,10 +190,8 @@ class TableWatcher:
                 return
             if not self._recognises(ends):
                 # A row of strange cards must be seen twice, and be placed as well as the old one.
-                repeated = (
-                    proposed
-                    and np.hypot(*(proposed.left.centre - row.left.centre)) < 0.2 * row.left.length
-                )
+                shift = math.dist(proposed.left.centre, row.left.centre) if proposed else math.inf
+                repeated = shift < _SAME_ROW * row.left.length
                 self._proposal = row
                 if not repeated or not self._may_move_to(row, cards, middle):
                     return
@@ -210,7 +201,7 @@ class TableWatcher:
         pairs = zip(self.piles.values(), ends, strict=True)
         return any(
             t.stack
-            and t.stack[-1].belief.agreement(card.belief) > 0.5
+            and t.stack[-1].belief.agreement(card.belief) > LIKELY_SAME
             and t.spot.distance(card.centre) >= REACH / 2
             for t, card in pairs
         )
@@ -219,7 +210,7 @@ class TableWatcher:
         left = self.piles[Pile.LEFT].spot
         off_centre = abs(float(left.axes[1] @ (left.home - middle))) / left.length
         alone = sum(not card.face_down for card in cards) == row.faces == 2 and row.side_piles == 2
-        return alone or row.off_centre < off_centre + 0.6
+        return alone or row.off_centre < off_centre + _AS_CENTRAL
 
     def _is_stock_row(self, cards: list[Reading]) -> bool:
         """Whether the piles, with nothing played on them yet, turn out to be in a longer row."""

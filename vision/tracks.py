@@ -12,7 +12,7 @@ import numpy as np
 
 from referee.events import Sighting
 from vision.quads import Vector, corner_gap
-from vision.readings import Belief, Outline, Reading
+from vision.readings import CLEARLY_UNLIKE, LIKELY_SAME, MAYBE_SAME, Belief, Outline, Reading
 
 # Distances are in card lengths, durations in seconds.
 SAME_PLACE = 0.045  # outlines of a card at rest agree this well, even under fingers
@@ -29,6 +29,17 @@ _ARRIVED, _SINKING = 0.15, 0.03  # a card this near its place is down this much 
 _LOST = 0.25  # a card unseen for this long is known again only by its face or its place
 _WOBBLING = 0.35  # a card that stays about its place this long is at rest
 _COASTING = 0.07  # a card is expected to keep its speed this long
+_BRAKING = 0.7  # or this share of it, since it slows as it lands
+_JITTER = 0.12  # an outline can be this far from where it is expected, with no motion
+_KNOWN_FACE = 1.6  # and this many times as far if it reads as the same card
+_MISREAD = 0.1  # a card that reads as another is this one, misread, only this close
+_COVERED_LEEWAY = 0.25  # a card that was covered as it arrived may have gone on this far
+_PATH_STEPS, _PATH_REST = 90, 0.2  # a path is kept for three seconds, and ends after this rest
+
+# The weight of a belief, to which each clear reading of a card at rest adds about 1.
+GLIMPSE, ONE_LOOK, MANY_LOOKS = 0.15, 0.5, 3.0
+_ENOUGH_IF_SURE, _ENOUGH = 1.2, 6.0  # more readings are unlikely to change its name
+_FORMED = 0.7  # below this, a belief is too slight to refuse a reading
 
 
 @dataclass(frozen=True)
@@ -41,7 +52,7 @@ class Track:
     """``since`` is when it stopped moving. ``face`` and ``sighting`` are as last reported."""
 
     def __init__(self, time: float, outline: Outline) -> None:
-        self.path: deque[Step] = deque([Step(time, outline.centre)], maxlen=90)
+        self.path: deque[Step] = deque([Step(time, outline.centre)], maxlen=_PATH_STEPS)
         self.latest = self._anchor = outline
         self.reading = outline if isinstance(outline, Reading) else None
         self._belief = self.reading.belief.scaled(_IN_FLIGHT) if self.reading else None
@@ -82,18 +93,18 @@ class Track:
     @property
     def is_picked_up(self) -> bool:
         """Whether a hand had come back to it when it was last seen."""
-        return self.released and self.reading is not None and self.reading.handled > 0.1
+        return self.released and self.reading is not None and self.reading.is_touched
 
     @property
     def leeway(self) -> float:
         """How far from its last outline a landed card may turn out to lie."""
-        return 0.25 if self.presumed else (1.5 if self.released else 3) * SAME_PLACE
+        return _COVERED_LEEWAY if self.presumed else (1.5 if self.released else 3) * SAME_PLACE
 
     @property
     def is_well_read(self) -> bool:
         """Whether one more look at it as it lies is unlikely to change its name."""
         sure = self.belief.rank_chance(self.belief.best) >= _SURE
-        return self.belief.weight > (1.2 if sure else 6)
+        return self.belief.weight > (_ENOUGH_IF_SURE if sure else _ENOUGH)
 
     @property
     def is_settled(self) -> bool:
@@ -119,9 +130,9 @@ class Track:
             lead = 0.5 if other.gap(reading) < TRAVELLED else 2
             if other.has_travelled and other.belief.agreement(reading.belief) > lead * agreement:
                 return False
-        if gap < SAME_PLACE and (agreement > 0.003 or not reading.is_plain):
+        if gap < SAME_PLACE and (agreement > CLEARLY_UNLIKE or not reading.is_plain):
             return True
-        return gap < 2 * SAME_PLACE and agreement > 0.5
+        return gap < 2 * SAME_PLACE and agreement > LIKELY_SAME
 
     def gap(self, outline: Outline) -> float:
         return corner_gap(self.latest.quad, outline.quad) / self.latest.length
@@ -130,12 +141,10 @@ class Track:
         moved = math.dist(outline.centre, self.latest.centre) / outline.length
         speed = moved / max(time - self.seen_at, 1e-3)
         shift = math.dist(outline.centre, self._anchor.centre)
-        if (
-            max(shift, corner_gap(self._anchor.quad, outline.quad) / 2)
-            > SAME_PLACE * outline.length
-        ):
+        turn = corner_gap(self._anchor.quad, outline.quad) / 2
+        if max(shift, turn) > SAME_PLACE * outline.length:
             self._anchor, self.since = outline, self._wobbling_since(time, outline)
-        if self._anchor is outline or self.rest < 0.2:
+        if self._anchor is outline or self.rest < _PATH_REST:
             self.path.append(Step(time, outline.centre))
         self.latest, self.seen_at = outline, time
         self._note_grip(outline)
@@ -175,26 +184,30 @@ class Track:
 
     def strangeness(self, time: float, outline: Outline) -> float:
         """Below 1, the outline may be this card a moment later."""
-        elapsed, expected = time - self.seen_at, self.latest.centre
-        if len(self.path) > 1 and self.since == self.seen_at:
-            before = self.path[-2]
-            expected = expected + 0.7 * (expected - before.centre) * min(elapsed, _COASTING) / (
-                self.seen_at - before.time
-            )
-        miss = math.dist(outline.centre, expected) / outline.length
-        allowed = 0.12 + _FASTEST * min(elapsed, _COASTING)
-        agreement = None
+        miss = math.dist(outline.centre, self._expected_at(time)) / outline.length
+        return miss / self._allowance(time - self.seen_at, outline)
+
+    def _expected_at(self, time: float) -> Vector:
+        centre = self.latest.centre
+        if len(self.path) < 2 or self.since != self.seen_at:
+            return centre
+        before = self.path[-2]
+        velocity = (centre - before.centre) / (self.seen_at - before.time)
+        return np.asarray(centre + _BRAKING * velocity * min(time - self.seen_at, _COASTING))
+
+    def _allowance(self, elapsed: float, outline: Outline) -> float:
+        """How far from where it is expected the card may be, given what the outline reads as."""
+        reach = _JITTER + _FASTEST * min(elapsed, _COASTING)
         if self._belief and isinstance(outline, Reading):
-            agreement = self._belief.agreement(outline.belief)
-            if agreement < 0.002:
-                return miss / (
-                    0.1 if self._belief.weight < 1 or outline.belief.weight < 0.6 else 0.035
-                )
-            if self._belief.weight > 0.7 and self._belief.contradicts(outline.belief):
-                return miss / 0.12
-        if agreement and agreement > 0.2:
-            return miss / (1.6 * allowed)
-        return miss / (allowed if elapsed < _LOST else 0.15)
+            mine, theirs = self._belief, outline.belief
+            agreement = mine.agreement(theirs)
+            if agreement < CLEARLY_UNLIKE:
+                return _MISREAD if mine.weight < 1 or theirs.weight < ONE_LOOK else SAME_PLACE
+            if mine.weight > _FORMED and mine.contradicts(theirs):
+                return _JITTER
+            if agreement > MAYBE_SAME:
+                return _KNOWN_FACE * reach
+        return reach if elapsed < _LOST else _ARRIVED
 
 
 def follow(
