@@ -8,6 +8,7 @@ import tempfile
 import threading
 import time
 from collections.abc import Callable
+from dataclasses import dataclass
 from pathlib import Path
 from typing import IO
 
@@ -28,6 +29,16 @@ log = logging.getLogger(__name__)
 
 class _CancelledError(Exception):
     pass
+
+
+@dataclass(frozen=True)
+class Job:
+    """How a brought video is to be refereed. ``slowed`` is as for :class:`Video`."""
+
+    name: str
+    rules: Rules
+    saving: Saving
+    slowed: float | None = None
 
 
 def receive(store: Store, body: IO[bytes]) -> Path:
@@ -58,19 +69,17 @@ class Uploads:
         self._cancelled = threading.Event()
         self._busy = threading.Lock()
 
-    def start(self, body: IO[bytes], name: str, rules: Rules, saving: Saving) -> None:
+    def start(self, body: IO[bytes], job: Job) -> None:
         if not self._busy.acquire(blocking=False):
             raise InputError("Another video is being refereed; wait for it, or cancel it.")
         try:
             self._cancelled.clear()
-            path = receive(saving.store, body)
+            path = receive(job.saving.store, body)
         except BaseException:
             self._busy.release()
             raise
-        self.status = {"state": "working", "name": name, "progress": 0.0}
-        threading.Thread(
-            target=self._run, args=(path, name, rules, saving), name="upload", daemon=True
-        ).start()
+        self.status = {"state": "working", "name": job.name, "progress": 0.0}
+        threading.Thread(target=self._run, args=(path, job), name="upload", daemon=True).start()
 
     def cancel(self) -> None:
         """Returns once the job has stopped and left nothing behind."""
@@ -78,24 +87,24 @@ class Uploads:
         if self._busy.acquire(timeout=10):
             self._busy.release()
 
-    def _run(self, path: Path, name: str, rules: Rules, saving: Saving) -> None:
+    def _run(self, path: Path, job: Job) -> None:
         try:
-            outcome = self._referee(path, name, rules, saving)
+            outcome = self._referee(path, job)
         except _CancelledError:
             outcome = {"state": "cancelled"}
         except InputError as error:
             outcome = {"state": "failed", "error": str(error)}
         except Exception as error:
-            log.exception("Refereeing %r failed", name)
+            log.exception("Refereeing %r failed", job.name)
             outcome = {
                 "state": "failed",
-                "error": f"{name} could not be refereed: {error!r}. The log has the details.",
+                "error": f"{job.name} could not be refereed: {error!r}. The log has the details.",
             }
         path.unlink(missing_ok=True)
-        self.status = outcome | {"name": name}
+        self.status = outcome | {"name": job.name}
         self._busy.release()
 
-    def _referee(self, path: Path, name: str, rules: Rules, saving: Saving) -> Json:
+    def _referee(self, path: Path, job: Job) -> Json:
         woke_at = time.monotonic()
 
         def progress(seconds: float) -> None:
@@ -112,9 +121,9 @@ class Uploads:
                 "progress": round(min(seconds / (video.duration or 1e9), 1), 3)
             }
 
-        with Video(path, name) as video:
-            replayed = replay_video(video, self._networks, rules, progress, saving)
-        with saving.store.reading() as db:
+        with Video(path, job.name, job.slowed) as video:
+            replayed = replay_video(video, self._networks, job.rules, progress, job.saving)
+        with job.saving.store.reading() as db:
             return {
                 "state": "done",
                 "games": [game["id"] for game in games_of_session(db, replayed.session or "")],

@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 import re
 import sys
+from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated
 
@@ -13,6 +14,7 @@ import typer
 from referee.errors import InputError
 from session.entries import call_line
 from session.history import names_by_game
+from session.limits import MOST_SLOWED
 from session.players import clean_names
 from session.presets import load_rules, presets
 from session.review import rejudge as judge_again
@@ -44,7 +46,7 @@ def replay(
     ] = ("", ""),
     slowed: Annotated[
         float | None,
-        typer.Option(min=1, max=64, help="How many times slower than life the video plays."),
+        typer.Option(min=1, max=MOST_SLOWED, help="How many times slower than life it plays."),
     ] = None,
     rejudge: Annotated[
         bool, typer.Option("--rejudge", help="Judge a session again, and show what differs.")
@@ -158,16 +160,7 @@ def read(
             failed = True
             continue
         if as_json:
-            print_json(
-                [
-                    {
-                        "file": image,
-                        "card": answer.card,
-                        "confidence": answer.confidence,
-                        "sure": answer.sure,
-                    }
-                ]
-            )
+            print_json([{"file": image, **asdict(answer)}])
         else:
             sureness = f" ({answer.confidence:.0%}{'' if answer.sure else ', not sure'})"
             print(f"{image}: {answer.card}{sureness}" if answer.card else f"{image}: no card")

@@ -16,12 +16,12 @@ from session.clips import write_clip
 from session.entries import Json
 from session.journal import picture_name
 from session.ladder import ladder
-from session.limits import UPLOAD_BYTES
+from session.limits import MOST_SLOWED, UPLOAD_BYTES
 from session.replaying import Saving
 from session.sessions import NotFoundError, find_session, read_log
 from session.sightings_csv import format_sightings
 from session.store import Store
-from session.uploads import receive
+from session.uploads import Job, receive
 from web.context import body, command_sent, parts
 
 blueprint = Blueprint("history", __name__)
@@ -180,15 +180,18 @@ def _sent_name() -> str:
     return "".join(filter(str.isprintable, request.args.get("name", "")))[:200] or "The file"
 
 
+def _slowed() -> float | None:
+    slowed = request.args.get("slowed", type=float)
+    if request.args.get("slowed") and not (slowed and 1 <= slowed <= MOST_SLOWED):
+        raise InputError(f"slowed must be a number from 1 to {MOST_SLOWED}.")
+    return slowed
+
+
 @blueprint.post("/upload")
 def upload() -> Json:
-    name, names = (
-        _sent_name(),
-        players.clean_names([request.args.get("player1"), request.args.get("player2")]),
-    )
-    parts().uploads.start(
-        request.stream, name, parts().live.settings.rules, Saving(_store(), names)
-    )
+    names = players.clean_names([request.args.get("player1"), request.args.get("player2")])
+    job = Job(_sent_name(), parts().live.settings.rules, Saving(_store(), names), _slowed())
+    parts().uploads.start(request.stream, job)
     return upload_status()
 
 

@@ -108,6 +108,12 @@ def test_a_cancelled_or_bad_upload_leaves_nothing(tmp_path, client, store):
     assert not [*store.folder.glob("incoming-*"), *store.folder.glob("sessions/*")]
 
 
+@pytest.mark.parametrize("slowed", ["0", "65", "nan", "four"])
+def test_an_impossible_slow_motion_is_refused(client, slowed):
+    refused = client.post(f"/api/upload?slowed={slowed}", data=b"")
+    assert refused.json == {"error": "slowed must be a number from 1 to 64."}
+
+
 def test_an_upload_does_not_disturb_a_live_game(client, opening):
     client.post("/api/settings", json={"source": str(opening)})
     upload(client, opening)

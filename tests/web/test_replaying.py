@@ -7,7 +7,7 @@ from benchmarks.running import wait_for
 from referee.rules import Rules
 from session.presets import SEEDS, load_preset
 from session.sightings_csv import judge_file
-from tests.footage import WINNER, moment
+from tests.footage import WINNER, demo_pictures, moment, write_video
 from tests.scripts import NAMES
 from tests.stored import store_log, store_session, won_by
 
@@ -53,6 +53,17 @@ def test_a_brought_video_leads_with_its_verdict(browser, data, opening):
         page.locator("input[type=file]").set_input_files(opening)
         expect(page.locator(".verdict h1")).to_contain_text("No winner could be told")
         expect(page.locator("video")).to_be_visible()
+
+
+def test_a_brought_slow_motion_is_refereed_at_the_speed_of_life(browser, data, tmp_path):
+    slow = ((4 * time, picture) for time, picture in demo_pictures())
+    with browser.serving(data, "play") as app:
+        page = browser.open(f"{app.url}#/history")
+        page.get_by_role("combobox", name="The video plays at").select_option("4")
+        page.locator("input[type=file]").set_input_files(write_video(tmp_path / "slow.mp4", slow))
+        expect(page.locator(".verdict")).to_be_visible()
+        play = next(call for call in app.api("games/1")["calls"] if call["call"] == "play")
+    assert play["time"] == pytest.approx(moment("play"), abs=0.15)
 
 
 def test_spit_with_no_video_replays_with_drawn_cards_and_the_tug_of_war(browser, store):

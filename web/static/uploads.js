@@ -1,9 +1,13 @@
 // Bringing a video or an archive: dropping it, progress, and cancelling.
 import { get, send } from "./api.js";
-import { button, fill, h, sleep } from "./dom.js";
+import { button, field, fill, h, sleep } from "./dom.js";
+
+const SLOW_MOTIONS = [2, 4, 8, 16, 32];
 
 export function uploadPanel(signal) {
   const status = h("div", { role: "status", class: "row" });
+  const slowed = h("select", {}, h("option", { value: "" }, "Normal speed"),
+    SLOW_MOTIONS.map((times) => h("option", { value: times }, `Slow motion, ${times} times slower`)));
   const working = (text, share, cancel) =>
     fill(status, h("span", {}, text), h("progress", { value: share, "aria-label": text }), button("Cancel", cancel));
   const failed = (text) => fill(status, h("span", { class: "problem" }, text));
@@ -36,7 +40,7 @@ export function uploadPanel(signal) {
       else if (archive) open(sending.response.games);
       else follow({ ...sending.response, state: "working", progress: 0 });
     };
-    sending.open("POST", `/api/${archive ? "import" : "upload"}?name=${encodeURIComponent(file.name)}`);
+    sending.open("POST", `/api/${archive ? "import" : "upload"}?${new URLSearchParams({ name: file.name, slowed: slowed.value })}`);
     sending.send(file);
   }
 
@@ -45,5 +49,6 @@ export function uploadPanel(signal) {
   get("/upload").then(follow);
   const picker = h("input", { type: "file", accept: "video/*,.mkv,.zip", onchange: () => (bring(picker.files[0]), (picker.value = "")) });
   return h("section", { class: "panel drop" },
-    h("label", {}, h("b", {}, "Bring a video"), " Drop one anywhere on this page, or an archive from another computer. ", picker), status);
+    h("label", {}, h("b", {}, "Bring a video"), " Drop one anywhere on this page, or an archive from another computer. ", picker),
+    h("div", { class: "row" }, field("The video plays at", slowed)), status);
 }
