@@ -34,6 +34,8 @@ from session.store import Store
 _DOCUMENT = "session.json"
 _MEDIA = re.compile(r"video-\d{1,12}\.mp4|picture-\d{1,9}\.jpg", re.ASCII)
 _SESSION_ID = re.compile(r"\d{8}-\d{6}-[0-9a-f]{4}", re.ASCII)
+_MOST_SWELLING = 3  # video and pictures are compressed already, so they unpack to about their size
+_SLACK = 1_000_000  # bytes beyond that, for a short video of a still table
 _DAMAGE = (
     zipfile.BadZipFile,
     zlib.error,
@@ -112,15 +114,8 @@ def _check_contents(archive: zipfile.ZipFile, store: Store) -> None:
         or archive.getinfo(_DOCUMENT).file_size > ARCHIVE_LOG_BYTES
     ):
         raise InputError("it unpacks to more than the limits allow.")
-    # Video and pictures are compressed already, so an honest archive is about as big as they are.
-    if (
-        sum(
-            member.file_size - 3 * member.compress_size
-            for member in members
-            if member.filename != _DOCUMENT
-        )
-        > 1_000_000
-    ):
+    media = [member for member in members if member.filename != _DOCUMENT]
+    if sum(each.file_size - _MOST_SWELLING * each.compress_size for each in media) > _SLACK:
         raise InputError("it unpacks to far more than any video would.")
     if size > shutil.disk_usage(store.folder).free:
         raise InputError("there is not enough free space for it.")
@@ -154,21 +149,13 @@ def _import(store: Store, archive: zipfile.ZipFile, document: Any) -> str:
             db.execute("UPDATE sessions SET resumable = 0 WHERE id = ?", (session.id,))
             append_entries(db, session.id, 0, document["log"])
             for summary, game in zip(summaries, document["games"], strict=True):
-                star_game(
-                    db,
-                    save_game(db, session, summary, clean_names(game["names"])),
-                    bool(game["starred"]),
-                )
+                saved = save_game(db, session, summary, clean_names(game["names"]))
+                star_game(db, saved, bool(game["starred"]))
             for video in document["videos"]:
                 if not _MEDIA.fullmatch(video["file"]):
                     raise ValueError("a video's name is not valid")
-                footage.register(
-                    db,
-                    session.id,
-                    video["file"],
-                    float(video["start"]),
-                    video["end"] and float(video["end"]),
-                )
+                start, end = float(video["start"]), video["end"] and float(video["end"])
+                footage.register(db, session.id, video["file"], start, end)
         whole = True
     finally:
         lock.release()

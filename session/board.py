@@ -9,6 +9,7 @@ from referee.games import Game
 from referee.judge import Judge
 from referee.summary import in_order, summarise_games
 from session.entries import Json, call_details
+from session.history import seat_name
 from session.players import Names
 from session.review import summary_json
 from session.sitting import Sitting
@@ -69,9 +70,17 @@ def game_state(sitting: Sitting, names: Names) -> Json:
     summaries = summarise_games(standing, rules) if game and game.over else []
     dealt = [min(cards, rules.stock) if rules.rounds else cards for cards in rules.cards]
     result = game and game.result
+    last_card_at = next((call.time for call in reversed(standing) if call.kind in LANDINGS), None)
     return {
         "phase": _phase(referee.judge),
-        "players": [{"seat": seat, **_cards_left(game, seat, dealt[seat - 1])} for seat in PLAYERS],
+        "players": [
+            {
+                "seat": seat,
+                "name": seat_name(names, seat),
+                **_cards_left(game, seat, dealt[seat - 1]),
+            }
+            for seat in PLAYERS
+        ],
         "calls": [
             call_details(call, call.id in referee.withdrawn) for call in calls[-_MOST_CALLS:]
         ],
@@ -80,9 +89,7 @@ def game_state(sitting: Sitting, names: Names) -> Json:
         and {
             "number": game.number,
             "started": standing[0].time if standing else sitting.time,
-            "ended": next((c.time for c in reversed(standing) if c.kind in LANDINGS), None)
-            if game.over
-            else None,
+            "ended": last_card_at if game.over else None,
             "counts_known": game.known,
             "flips_left": game.deal.flips_left if game.known else None,
             "round": game.round if rules.rounds else None,

@@ -25,8 +25,8 @@ def register(
     db: sqlite3.Connection, session: str, file: str, start: float, finish: float | None
 ) -> None:
     db.execute(
-        "INSERT INTO videos VALUES (?, ?, ?, ?) ON CONFLICT (session, "
-        "file) DO UPDATE SET finish = excluded.finish",
+        """INSERT INTO videos VALUES (?, ?, ?, ?)
+           ON CONFLICT (session, file) DO UPDATE SET finish = excluded.finish""",
         (session, file, start, finish),
     )
 

@@ -65,8 +65,8 @@ def save_game(db: sqlite3.Connection, session: Session, summary: Summary, names:
     else:
         players = [player_id(db, name) for name in names]
         game = db.execute(
-            "INSERT INTO games (session, number, match, swapped, started, start, "
-            "finish) VALUES (?, ?, ?, ?, ?, 0, 0)",
+            """INSERT INTO games (session, number, match, swapped, started, start, finish)
+               VALUES (?, ?, ?, ?, ?, 0, 0)""",
             (session.id, summary.game, *_match_for(db, session, players), started),
         ).lastrowid
     db.execute(
@@ -127,11 +127,8 @@ def find_game(db: sqlite3.Connection, game: int) -> sqlite3.Row:
 
 def name_players(db: sqlite3.Connection, game: int, names: Names) -> None:
     """Say who sat where in a stored game."""
-    row, players, before = (
-        find_game(db, game),
-        [player_id(db, name) for name in names],
-        seated(db, game),
-    )
+    row, before = find_game(db, game), seated(db, game)
+    players = [player_id(db, name) for name in names]
     seats = [
         dict(seat)
         for seat in db.execute("SELECT * FROM seats WHERE game = ? ORDER BY seat", (game,))

@@ -15,6 +15,7 @@ from session.players import Names, player_name
 
 PAGE = 25
 _RECENT = 50  # games behind a player's typical figures and trends
+_MOST_WORDS = 8  # of a search; more would only slow it
 _GAMES = """
     SELECT g.*, s.kind, s.rules, a.player AS id1, b.player AS id2,
            one.name AS name1, two.name AS name2
@@ -55,10 +56,9 @@ def _game(row: sqlite3.Row) -> Json:
 
 def _matching(search: str) -> tuple[str, list[str]]:
     """A condition that every word is in a name, date, session or rules' name; and its values."""
-    words = search.encode(errors="replace").decode().casefold().split()[:8]
-    return " AND ".join([f"({_SEARCH})"] * len(words)) or "1", [
-        word for word in words for _ in range(5)
-    ]
+    words = search.encode(errors="replace").decode().casefold().split()[:_MOST_WORDS]
+    condition = " AND ".join([f"({_SEARCH})"] * len(words)) or "1"
+    return condition, [word for word in words for _ in range(_SEARCH.count("?"))]
 
 
 def list_games(

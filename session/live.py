@@ -74,6 +74,10 @@ class Live:
         self._frame_at = time.monotonic()
         self._reporter.report(urgent=True)
 
+    @property
+    def is_simulated(self) -> bool:
+        return self.source == DEMO
+
     def ask(self, request: Callable[[], T]) -> T:
         """Run ``request`` on the loop's thread, and return or raise what it does."""
         answer: Future[T] = Future()
@@ -129,19 +133,14 @@ class Live:
         old, new = self.settings, self.settings.changed(changes)
         if changes.get("source"):
             self.open(changes["source"])
-            new = (
-                replace(new, piles=None)
-                if new.source != old.source and "piles" not in changes
-                else new
-            )
+            if new.source != old.source and "piles" not in changes:
+                new = replace(new, piles=None)
         self.settings = new
+        same_video = new.recording == old.recording and new.video_gigabytes == old.video_gigabytes
         if new.rules != self.sitting.referee.rules:
             self._end_sitting()
             self._begin_sitting()
-        elif (new.recording, new.video_gigabytes) != (
-            old.recording,
-            old.video_gigabytes,
-        ) and not self.finished:
+        elif not (same_video or self.finished):
             self.sitting.record(new)
         if new.piles != old.piles and self.frame:
             self._pin(self.frame)
@@ -252,16 +251,12 @@ class Live:
         # A new session on a running feed starts its own clock at zero.
         offset = -round(self.frame.time, 3) if self.frame else 0.0
         self.sitting = Sitting(self._new_watcher(), Referee(self.settings.rules), offset=offset)
-        self.sitting.time, self.finished, self.frame, self.photo_finish = (
-            0.0,
-            False,
-            None,
-            PhotoFinish(),
-        )
-        self._frame_at = time.monotonic()
+        self.sitting.time, self.finished = 0.0, False
+        self.frame, self._frame_at = None, time.monotonic()
+        self.photo_finish = PhotoFinish()
         if self.feed is None:
             return
-        kind = SessionKind.DEMO if self.source == DEMO else SessionKind.LIVE
+        kind = SessionKind.DEMO if self.is_simulated else SessionKind.LIVE
         try:
             self.sitting.journal = Journal(
                 self.store,

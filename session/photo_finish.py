@@ -45,8 +45,6 @@ class PhotoFinish:
         call = self._wanted
         if call and frame.time >= call.time + _AFTER:
             start = call.time - (call.margin or 0) - _BEFORE
-            shown = [each for each in self._frames if start <= each.time <= call.time + _AFTER][
-                -_MOST_FRAMES:
-            ]
-            shown = [each for each in shown if each.luma.shape == shown[-1].luma.shape]
+            span = [each for each in self._frames if start <= each.time <= call.time + _AFTER]
+            shown = [one for one in span[-_MOST_FRAMES:] if one.luma.shape == span[-1].luma.shape]
             self.loop, self._wanted = Loop(call, tuple(shown)) if shown else None, None

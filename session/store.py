@@ -62,6 +62,11 @@ class Store:
             yield db
             db.execute("COMMIT")
 
+    def check_writable(self) -> None:
+        """Raises UnwritableError now, sooner than at the first call of a game."""
+        with self.writing() as db:
+            db.execute("DELETE FROM settings WHERE 0")
+
     def files_of(self, session: str) -> Path:
         return self.folder / "sessions" / session
 

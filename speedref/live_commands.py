@@ -126,18 +126,14 @@ def doctor(
 
     problems, usual = [], None
     try:
-        with open_store(data_dir) as store, store.writing():
+        with open_store(data_dir) as store:
             usual = load_settings(store).source
+            store.check_writable()
             print(f"History: {store.folder}")
     except InputError as error:
         problems.append(str(error))
-    print(
-        "Cameras: "
-        + (
-            ", ".join(f"{webcam.number} ({webcam.name})" for webcam in list_webcams())
-            or "none found"
-        )
-    )
+    cameras = ", ".join(f"{webcam.number} ({webcam.name})" for webcam in list_webcams())
+    print(f"Cameras: {cameras or 'none found'}")
     networks = shipped_networks()
     with contextlib.closing(
         open_source(source or (usual if usual and usual != PHONE else "0"))
@@ -164,8 +160,7 @@ def _store_or_scratch(folder: Path | None) -> Iterator[tuple[Store, str | None]]
         warning = None
         try:
             store = stack.enter_context(contextlib.closing(Store(chosen_folder(folder))))
-            with store.writing() as db:
-                db.execute("DELETE FROM settings WHERE 0")
+            store.check_writable()
         except UnwritableError as error:
             scratch = stack.enter_context(
                 tempfile.TemporaryDirectory(prefix="speedref-", ignore_cleanup_errors=True)
