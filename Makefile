@@ -26,6 +26,11 @@ $(BIN)/pip:
 	$(INSTALL) .
 	touch $@
 
-.venv/dev .venv/train: pyproject.toml constraints.txt | $(BIN)/pip
-	$(INSTALL) ".[$(@F)]"
+.venv/dev: pyproject.toml constraints.txt | $(BIN)/pip
+	$(INSTALL) ".[dev]"
+	touch $@
+
+# Most of torch's modules are never imported, and compiling them all takes a minute.
+.venv/train: pyproject.toml constraints.txt | $(BIN)/pip
+	$(INSTALL) ".[train]" --no-compile
 	touch $@
