@@ -2,7 +2,7 @@
 
 import typer
 
-from benchmarks import accuracy, bot_games, history, live, scaling, soak, speed
+from benchmarks import accuracy, bot_games, history, live, scaling, slips, soak, speed
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
 for command in (
@@ -10,6 +10,7 @@ for command in (
     accuracy.films,
     accuracy.demo,
     bot_games.bots,
+    slips.slips,
     speed.speed,
     live.live,
     soak.soak,

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 from referee import timing
 from referee.cards import Card
-from referee.events import Call, Kind, Origin, Pile, Sighting
+from referee.events import Call, Kind, Origin, Pile, Sighting, opponent
 from referee.rules import Rules
 
 NEARLY = 2  # cards; a count this close to out, with doubt to cover the rest, is believed
@@ -69,17 +69,52 @@ class Landing:
         return self.is_played and not self.fits
 
     @property
+    def filmed(self) -> bool:
+        return self.sighting.frame is not None
+
+    @property
+    def has_sure_player(self) -> bool:
+        """A camera that did not see the card come names its player by the arms alone."""
+        guessed = self.filmed and self.sighting.origin is Origin.UNKNOWN
+        return self.player is not None and not guessed
+
+    @property
+    def lies_on_doubt(self) -> bool:
+        return self.on is not None and self.on.doubtful
+
+    @property
+    def is_plain_misfit(self) -> bool:
+        """Whether it does not fit, and no misread or hidden card could be the reason."""
+        return self.is_misfit and not (self.doubtful or self.hidden or self.lies_on_doubt)
+
+    @property
+    def may_hide_a_card(self) -> bool:
+        """Whether the camera lost the pile for long enough to miss a card beneath this one."""
+        long_enough = self.unseen >= 2 * timing.HIDDEN_CARD
+        return self.filmed and long_enough and not self.sighting.followed
+
+    @property
     def raced(self) -> bool:
         """Whether it came just after a card that was not its own player's."""
         on = self.on
-        rival = on is not None and (self.player is None or self.player != on.player)
-        return on is not None and rival and self.time - on.time < timing.RACE
+        if on is None or self.time - on.time >= timing.RACE:
+            return False
+        return self.player != on.player or not (self.has_sure_player and on.has_sure_player)
 
     @property
     def raced_for_unknown_card(self) -> bool:
         """Whether it may be late for a card that the camera missed or misread."""
-        broken = self.on is not None and self.on.is_misfit
-        return self.sighting.frame is not None and self.raced and broken
+        on = self.on
+        broken = on is not None and (on.is_misfit or on.may_hide_a_card or on.lies_on_doubt)
+        return self.filmed and self.raced and broken
+
+    @property
+    def may_be_uncovered(self) -> bool:
+        """Whether it may be a missed or misread card, showing as the top one is taken back."""
+        top = self.on
+        if top is None or not self.filmed or self.sighting.origin is not Origin.UNKNOWN:
+            return False
+        return top.is_misfit or top.may_hide_a_card or top.lies_on_doubt
 
 
 @dataclass(frozen=True)
@@ -126,6 +161,12 @@ class Deal:
         guessed = sum(flip.origin is not Origin.SIDE for flip in flips)
         return NEARLY if self.shaky else min(guessed, NEARLY)
 
+    @property
+    def misplaced(self) -> int:
+        """Cards that a camera may have given to the wrong player, judging by the arms alone."""
+        played = (each for each in self.landings if each.is_played and each.player)
+        return int(not all(each.has_sure_player for each in played))
+
     def top(self, pile: Pile) -> Landing | None:
         return self.stacks[pile][-1] if self.stacks[pile] else None
 
@@ -149,24 +190,37 @@ class Deal:
         """``missed`` is how many cards the count may have missed without a trace."""
         return player is not None and self.count(player).most + missed >= self.targets[player - 1]
 
-    def nearly_out(self, player: int | None, doubt: int = NEARLY) -> bool:
+    def nearly_out(self, player: int | None, doubt: int = NEARLY, missed: int = 0) -> bool:
         """Whether the player may be out, on a count with little doubt in it."""
-        if player is None or not self.may_be_out(player):
+        if player is None or not self.may_be_out(player, missed):
             return False
         return self.count(player).least >= self.targets[player - 1] - doubt
 
     def paused_after(self, time: float, tosser: int | None) -> int | None:
         """The other player, if their last card came before a pause and only ``tosser``'s since."""
         for landing in reversed(self.landings):
+            paused = time - landing.time >= timing.PAUSE
             if landing.is_played and landing.player not in (tosser, None):
-                return landing.player if time - landing.time >= timing.PAUSE else None
+                return landing.player if paused else None
+            if landing.is_played and landing.filmed and paused and tosser and not landing.player:
+                return opponent(tosser)
             time = landing.time
         return None
 
     def may_be_leftover(self, landing: Landing) -> bool:
         """Whether a card about to land may have been tossed down after the other went out."""
         other = self.paused_after(landing.time, landing.player)
-        return self.nearly_out(other, 2 * NEARLY) if self.known else other is not None
+        if not self.known:
+            return other is not None
+        last = self.last_played()
+        tossed = not landing.fits or bool(last and last.is_misfit)
+        return self.nearly_out(other, 2 * NEARLY, missed=int(landing.filmed and tossed))
+
+    def flipped_since(self, landing: Landing) -> bool:
+        """Whether both piles have certainly had a flip since, which shows that play went on."""
+        later = self.landings[self.landings.index(landing) + 1 :]
+        flips = (each for each in later if each.origin is Origin.SIDE or each.on is None)
+        return len({flip.pile for flip in flips}) == len(Pile)
 
     def last_played(self) -> Landing | None:
         return next((landing for landing in reversed(self.landings) if landing.is_played), None)

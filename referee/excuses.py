@@ -18,11 +18,10 @@ def excuse_for(
     card, top, fits = landing.card, landing.on, deal.rules.fits
     if top is None:
         return None
-    filmed, from_hand = landing.sighting.frame is not None, landing.sighting.origin is Origin.HAND
+    from_hand = landing.sighting.origin is Origin.HAND
     fitting_flip = top.kind is Kind.FLIP and top.fits and top.origin is Origin.UNKNOWN
     fits_beneath = top.on and fits(card, top.on.card) and landing.unseen >= 2 * timing.HIDDEN_CARD
-    # Taking a misfit back can uncover a card that the camera missed.
-    uncovered = filmed and not from_hand
+    taken_back = (top.is_misfit and fits_beneath) or landing.may_be_uncovered
     finisher = deal.paused_after(landing.time, landing.player)
     lone_flip = deal.rules.rounds and landing.pause >= timing.PAUSE and deal.is_doubtful
     excuses = {
@@ -32,9 +31,8 @@ def excuse_for(
         "this may be the real flip": fitting_flip and not from_hand,
         "a flip was due here": owed,
         "it may have lost a race": landing.raced_for_unknown_card,
-        "the last card may have been taken back unseen": top.is_misfit
-        and (fits_beneath or uncovered),
-        "the game may be over": deal.may_be_out(finisher, deal.untraced + filmed),
+        "the last card may have been taken back unseen": taken_back,
+        "the game may be over": deal.may_be_out(finisher, deal.untraced + landing.filmed),
         "this may be a one-sided flip": lone_flip,
     }
     return next((excuse for excuse, applies in excuses.items() if applies), None)

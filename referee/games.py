@@ -9,6 +9,7 @@ from functools import partial
 from referee import timing
 from referee.deal import Arrival, Deal, Landing
 from referee.events import PLAYERS, Call, Kind, Origin, Pile, opponent
+from referee.flips import Flips
 from referee.rules import Rules
 from referee.sheet import Sheet
 from referee.umpire import Timer, Umpire
@@ -38,9 +39,9 @@ class Game(ABC):
 
     def deal_again(self) -> None:
         holdings = self.holdings if self.known else None
-        self.umpire = Umpire(
-            self._new_deal(), self.sheet, self.number, not self.rules.rounds, holdings
-        )
+        deal = self._new_deal()
+        flips = Flips(deal, trusts_hands=not self.rules.rounds)
+        self.umpire = Umpire(deal, flips, self.sheet, self.number, holdings)
         self.playing = True
         self.round += 1
 
@@ -64,23 +65,32 @@ class Game(ABC):
         struck = {(Kind.WIN, last.cause), (Kind.ROUND, last.cause)} & self.sheet.struck
         return last if last.kind is Kind.PLAY and not struck else None
 
-    def likely_last_card(self) -> Landing | None:
-        """The card that ended the deal, if the counts allow it, passing over tossed leftovers."""
+    def likely_last_card(self, missed: int = 0) -> Landing | None:
+        """The card that ended the deal, if the counts allow it, passing over tossed leftovers.
+
+        ``missed`` is how many cards a count may lack.
+        """
         played, endings = [card for card in self.deal.landings if card.is_played], []
         for place in range(max(len(played) - _MOST_LEFTOVERS - 1, 0), len(played)):
             last, after = played[place], played[place + 1 :]
             paused = not after or after[0].time - last.time >= timing.PAUSE
-            if (
-                paused
-                and all(card.player != last.player for card in after)
-                and last.kind in (Kind.PLAY, Kind.UNSURE)
-                and self.deal.may_be_out(last.player)
-            ):
-                # A misfit among the later cards shows that they were tossed, not played.
+            went_on = any(card.player == last.player for card in after)
+            if not paused or went_on or self.deal.flipped_since(last):
+                continue
+            if last.kind not in (Kind.PLAY, Kind.UNSURE) or (last.filmed and last.is_plain_misfit):
+                continue
+            # A misfit among the later cards shows that they were tossed, not played.
+            tossed = any(card.filmed and card.is_plain_misfit for card in after)
+            if self.deal.may_be_out(last.player, max(missed, tossed)):
                 if any(not card.fits for card in after):
                     return last
                 endings.append(last)
         return endings[-1] if len(endings) == 1 or (endings and not self.known) else None
+
+    def sure_last_card(self) -> Landing | None:
+        """The likely last card, if its player's count has little doubt in it."""
+        last = self.likely_last_card()
+        return last if last and self.deal.nearly_out(last.player) else None
 
     def close_deal(self) -> None:
         self.umpire.settle()
@@ -151,7 +161,7 @@ class SingleDealGame(Game):
     @property
     def reshuffle_due(self) -> bool:
         last, left = self.deal.last_played(), max(self.deal.fewest_flips_left, 0)
-        ended = last and self.deal.nearly_out(last.player)
+        ended = (last and self.deal.nearly_out(last.player)) or self.sure_last_card()
         # Nobody reshuffles over a misfit: that is a leftover, tossed down after the end.
         tossed = any(top.is_misfit for top in self.deal.tops)
         if tossed and self.likely_last_card():
@@ -163,7 +173,7 @@ class SingleDealGame(Game):
         flip = arrival.sighting.origin is Origin.SIDE or (
             self.umpire.prompted and arrival.sighting.origin is Origin.UNKNOWN
         )
-        spent = not (self.deal.flips_left or self.umpire.awaits_flip)
+        spent = not (self.deal.flips_left or self.umpire.flips.awaited)
         if self.rules.tops_stay and flip and spent and self.deal.top(arrival.sighting.pile):
             self._reshuffle(
                 round((self.umpire.quiet_since + arrival.sighting.time) / 2, 3), arrival.cause, True
@@ -181,7 +191,10 @@ class SingleDealGame(Game):
         self.umpire.settle()
         if self.reshuffle_due:
             self._reshuffle(time, cause, keep_tops=False)
-        elif (last := self.likely_last_card()) and last.player:
+        # The game is over, and a camera may have given one of the winner's cards to the loser.
+        elif (
+            last := self.likely_last_card() or self.likely_last_card(self.deal.misplaced)
+        ) and last.player:
             self.went_out(last.player, last)
         else:
             self.close_deal()

@@ -73,12 +73,14 @@ class Judge:
         self.advance(tick.time)
         if not tick.final:
             return
-        if self._lift:
-            self._rule_lift()
-        elif self.game and self.game.playing:
+        self._rule_lift()
+        lift, game = self._lift, self.game
+        # No card has followed what was taken for a reshuffle, so the cards were packed away.
+        if lift and lift.before and game and game.playing and lift.before.sure_last_card():
+            self._undo_lift(lift)
+        if self._lift is None and self.game and self.game.playing:
             self.game.umpire.settle()
-            last = self.game.likely_last_card()
-            if last and last.player and self.game.deal.nearly_out(last.player):
+            if (last := self.game.sure_last_card()) and last.player:
                 self.game.went_out(last.player, last)
         self._run_timers()
 
@@ -204,6 +206,11 @@ class Judge:
                 self._take_piles(lift.time)
             lift.ruled = self.sheet.changes[start:]
 
+    def _undo_lift(self, lift: _Lift) -> None:
+        for change in reversed(lift.ruled):
+            self.sheet.changes.append(Change(change.call, not change.withdrawn))
+        self.game, self._lift, self._untaken = lift.before or self.game, None, True
+
     def _card_shows(self, arrival: Arrival) -> None:
         """R3: decide what a lift was, then pass the card to the deal or keep it for the next."""
         lift, pile = self._lift, arrival.sighting.pile
@@ -216,9 +223,7 @@ class Judge:
             if len(lift.returned) < len(lift.tops):
                 return
         if same or (lift.returned and lift.before is None and not self.game.reshuffle_due):
-            for change in reversed(lift.ruled):
-                self.sheet.changes.append(Change(change.call, not change.withdrawn))
-            self.game, self._lift, self._untaken = lift.before or self.game, None, True
+            self._undo_lift(lift)
             self.game.piles_returned(arrival.sighting.time)
             self._pass_on(arrival)
             return
