@@ -19,6 +19,7 @@ from session.live import Live
 from session.sessions import read_log
 from session.settings import Settings
 from tests.footage import called_cards, demo_frames, jpegs, true_cards
+from tests.rtsp import rtsp_camera
 from tests.scripts import heard
 from vision import webcams
 from vision.feeds import CameraFeed, Feed, PhoneFeed
@@ -213,6 +214,13 @@ def test_an_mjpeg_stream_drops_and_returns(store, networks):
         seen = len(live.sitting.referee.calls)
         camera.online.set()
         wait_for(lambda: len(live.sitting.referee.calls) > seen + 1)
+        assert called_cards(live.sitting.referee)[:3] == true_cards()[:3]
+
+
+def test_an_rtsp_stream_is_refereed_until_it_drops(store, networks):
+    with rtsp_camera(demo_frames(1, 6)) as url, refereeing(store, networks, url) as live:
+        plays(live, 1)
+        told(live, url)
         assert called_cards(live.sitting.referee)[:3] == true_cards()[:3]
 
 
