@@ -104,8 +104,7 @@ class Landing:
     @property
     def raced_for_unknown_card(self) -> bool:
         """Whether it may be late for a card that the camera missed or misread."""
-        on = self.on
-        broken = on is not None and (on.is_misfit or on.may_hide_a_card or on.lies_on_doubt)
+        broken = self.on is not None and self.on.is_misfit
         return self.filmed and self.raced and broken
 
     @property

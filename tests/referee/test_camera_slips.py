@@ -25,9 +25,9 @@ def test_a_missed_card_that_shows_when_a_late_one_is_taken_back_is_no_foul():
     assert said(game) == "play 6D, unsure 6S"
 
 
-def test_a_card_that_may_have_raced_for_a_missed_one_is_no_foul():
-    game = play(START + "1 left covered; 1.5 left 6D 2 hand camera; 1.8 left 9S 1 hand camera")
-    assert said(game) == "play 6D, unsure 9S"
+def test_a_foul_on_a_card_that_fits_is_a_foul_however_that_card_came():
+    game = play(START + "1 left covered; 1.5 left 6D 2 hand camera; 1.8 left KS 1 hand camera")
+    assert said(game) == "play 6D, foul KS"
 
 
 def test_a_race_is_not_ruled_out_by_a_player_named_from_the_arms_alone():
