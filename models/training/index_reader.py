@@ -8,27 +8,23 @@ from torch.nn import functional
 
 from models.training.art import JOKER_FACE
 from models.training.chance import Chance
+from models.training.cuts import jittered, spilled
 from models.training.fitting import Network, half_precision, stacked, standardise
 from models.training.optics import recolour
-from models.training.reader import convolution, jittered
-from models.training.scenes import Scene
+from models.training.reader import convolution
+from models.training.scenes import RANK_WEIGHTS, Scene
 from vision.quads import Image, index_corners
-
-_NUMBER_CARDS = 0.45  # share of them that is used; their pips are read well without this model
 
 
 def index_samples(chance: Chance, scene: Scene) -> list[tuple[Image, int]]:
     """Both index corners of each top card, with the card's face."""
     samples = []
     for card in scene.cards:
-        wanted = card.face < JOKER_FACE and (card.face % 13 > 9 or chance.happens(_NUMBER_CARDS))
-        if wanted and card.is_top and card.outside < 0.15:
-            corners = index_corners(
-                scene.picture, jittered(chance, card.quad, chance.choice([0.005, 0.01, 0.018]))
-            )
-            samples += [
-                (corner, card.face) for corner in np.split(recolour(chance, np.vstack(corners)), 2)
-            ]
+        if card.face < JOKER_FACE and card.is_top and card.outside < 0.15:
+            spread = chance.choice([0.005, 0.01, 0.018, 0.03])
+            cut = jittered(chance, spilled(chance, scene, card), spread)
+            corners = recolour(chance, np.vstack(index_corners(scene.picture, cut)))
+            samples += [(corner, card.face) for corner in np.split(corners, 2)]
     return samples
 
 
@@ -56,11 +52,13 @@ class IndexReader(Network):
     def loss(self, chance: Chance, scenes: list[Scene]) -> Tensor:
         samples = [sample for scene in scenes for sample in index_samples(chance, scene)]
         # A fixed batch size lets the CPU kernels be compiled once.
-        samples = (samples * len(scenes))[: len(scenes) * 4 // 3]
+        samples = (samples * len(scenes))[: len(scenes) * 3 // 2]
         corners, faces = (stacked(part, self) for part in zip(*samples, strict=True))
         with half_precision(corners.device):
             guess = self(corners).float()
-        rank = functional.cross_entropy(guess[:, :13], faces % 13, label_smoothing=0.003)
+        # Courts are oversampled. Allowing for that here keeps a hidden corner from voting for them.
+        ranks = guess[:, :13] + guess.new_tensor(RANK_WEIGHTS).log()
+        rank = functional.cross_entropy(ranks, faces % 13, label_smoothing=0.003)
         return rank + 0.6 * functional.cross_entropy(
             guess[:, 13:], faces // 13, label_smoothing=0.003
         )

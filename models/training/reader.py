@@ -10,18 +10,15 @@ from torch.nn import functional
 
 from models.training.art import JOKER_FACE
 from models.training.chance import Chance
-from models.training.drawing import card_corners
+from models.training.cuts import jittered, miscut, spilled
 from models.training.fitting import Network, half_precision, stacked, standardise
 from models.training.optics import recolour
-from models.training.scenes import SCENE_SIDE, LaidCard, Scene
+from models.training.scenes import LaidCard, Scene
 from vision.quads import (
     READER_CORNERS,
     READER_SIZE,
     Image,
-    Quad,
     Vector,
-    corner_gap,
-    length_of,
     project,
     straighten,
 )
@@ -42,27 +39,6 @@ from vision.reader_outputs import (
 )
 
 MIRRORED_SHARE = 0.25  # enough to read a mirrored card, and to notice that it is mirrored
-_MISCUT = 0.17  # card lengths; a cut whose corners are this far off is not that card
-
-
-def jittered(chance: Chance, quad: Quad, spread: float) -> Quad:
-    centre, reach = quad.mean(axis=0), length_of(quad) * spread
-    moved = (quad - centre) @ (np.eye(2) + chance.arrays.normal(0, spread * 1.5, (2, 2))) + centre
-    return np.asarray(moved + chance.offset(reach) + chance.arrays.normal(0, reach / 2, (4, 2)))
-
-
-def _miscut(chance: Chance, scene: Scene) -> Quad | None:
-    """A cut that is no top card: a buried card, the gap between two cards, or the table."""
-    buried = [card for card in scene.cards if 0.14 < card.buried < 0.95]
-    if buried and chance.happens(0.55):
-        quad = jittered(chance, chance.choice(buried).quad, 0.015)
-    elif scene.cards and chance.happens(0.5):
-        quad = jittered(chance, scene.cards[0].quad, 0.16)
-    else:
-        centre = SCENE_SIDE / 2 + chance.offset(45)
-        quad = card_corners(centre, chance.uniform(0, 6.3), 0.7, chance.uniform(60, 170))
-    tops = [card.quad for card in scene.cards if card.buried < 0.14]
-    return None if any(corner_gap(quad, top) < _MISCUT * length_of(top) for top in tops) else quad
 
 
 def _choose(chance: Chance, scene: Scene) -> LaidCard | None:
@@ -76,16 +52,17 @@ def reader_sample(chance: Chance, scene: Scene) -> tuple[Image, Vector] | None:
     wanted = np.full(OUTPUTS, np.nan, np.float32)
     card = _choose(chance, scene)
     mirrored = chance.happens(MIRRORED_SHARE)
-    miscut = _miscut(chance, scene) if card is None or chance.happens(0.11) else None
-    if miscut is not None:
+    wrong = miscut(chance, scene) if card is None or chance.happens(0.11) else None
+    if wrong is not None:
         wanted[WHOLE] = 0
-        return recolour(chance, straighten(scene.picture, miscut)[0]), wanted
+        return recolour(chance, straighten(scene.picture, wrong)[0]), wanted
     if card is None:
         return None
     sideways = chance.happens(0.04)
-    true = np.roll(card.quad, chance.choice([0, 2]) + sideways, axis=0)
-    true = true[[1, 0, 3, 2]] if mirrored else true
-    cut = jittered(chance, true, chance.choice([0.006, 0.012, 0.02, 0.04]))
+    order = np.roll(np.arange(4), chance.choice([0, 2]) + sideways)
+    order = order[[1, 0, 3, 2]] if mirrored else order
+    true, outline = card.quad[order], spilled(chance, scene, card)[order]
+    cut = jittered(chance, outline, chance.choice([0.006, 0.012, 0.02, 0.04]))
     crop, back = straighten(scene.picture, cut)
     corners = project(np.linalg.inv(back), true)
     wanted[CORNERS] = ((corners - READER_CORNERS) / READER_SIZE * CORNER_GAIN).ravel()

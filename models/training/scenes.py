@@ -21,7 +21,8 @@ from vision.quads import Image, Quad, Vector, project
 SCENE_SIDE = 272  # px
 SCENES_A_DECK = 6  # drawing faces is slow, so a deck serves a few scenes
 # Court cards are the hardest to read, so they come up more often than in a deck.
-_FACE_WEIGHTS = [2.2 if face % 13 > 9 else 1.0 for face in range(52)] + [1.6]
+RANK_WEIGHTS = [1.0] * 10 + [2.2] * 3
+_FACE_WEIGHTS = [*RANK_WEIGHTS * 4, 1.6]  # the last is the joker's
 
 
 @dataclass(frozen=True)
