@@ -215,6 +215,14 @@ class Deal:
         tossed = not landing.fits or bool(last and last.is_misfit)
         return self.nearly_out(other, 2 * NEARLY, missed=int(landing.filmed and tossed))
 
+    def doubt_misfits(self, landing: Landing) -> None:
+        """A misfit may have left unseen, if play goes on from beneath it or it lands again."""
+        top = landing.on
+        if top and top.is_misfit and top.on and self.rules.fits(landing.card, top.on.card):
+            top.may_not_count = True
+        for earlier in self.landings:
+            earlier.may_not_count |= earlier.is_misfit and earlier.card == landing.card
+
     def flipped_since(self, landing: Landing) -> bool:
         """Whether both piles have certainly had a flip since, which shows that play went on."""
         later = self.landings[self.landings.index(landing) + 1 :]

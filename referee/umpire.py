@@ -122,6 +122,8 @@ class Umpire:
 
     def _land(self, arrival: Arrival) -> None:
         landing = self._landing_of(arrival)
+        if landing.filmed:
+            self.deal.doubt_misfits(landing)
         self.deal.landings.append(landing)
         self.deal.stacks[landing.pile].append(landing)
         self._note_activity(landing.pile, landing.time)

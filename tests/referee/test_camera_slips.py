@@ -50,6 +50,14 @@ def test_a_misfit_that_lands_with_a_flip_is_its_partner_whatever_its_path(time, 
     assert said(game) == f"flip KD, {call} 3S"
 
 
+@pytest.mark.parametrize("sign", ["4 left 7D 1", "4 left 3S 1 hand camera; 4.5 left 4D 1"])
+def test_no_win_rests_on_a_misfit_that_may_have_been_taken_back_unseen(sign):
+    race = "1 left 6S 1 hand camera; 1.3 left 4D 2 hand camera;"
+    later = " hand camera; 5 right 10D 2 hand camera; 5.5 right JD 2 hand camera"
+    game = play(START + race + sign + later, until=6, cards=(9, 3), side_pile=19)
+    assert not heard(game, "win")
+
+
 def test_leftovers_on_both_piles_are_no_flips():
     tossed = "5 left KD 2 hand camera; 5.5 right 2S 2 hand camera; 8 left empty; 8 right empty"
     game = play(PERHAPS_OUT + tossed, rules=SHORT)
