@@ -47,9 +47,8 @@ def _shows(track: Track, known: Track, depth: int, spot: Spot) -> bool:
     agreement = known.chance_shown_by(track.belief)
     # A top card that was never seen let go may have been misread, unless both are plain.
     both_plain = known.is_well_read and track.belief.weight > ONE_LOOK
-    if (agreement < SURELY_UNLIKE and both_plain) or (
-        agreement <= UNLIKE and (known.released or depth)
-    ):
+    trusted = known.released or known.was_read_bare or depth
+    if (agreement < SURELY_UNLIKE and both_plain) or (agreement <= UNLIKE and trusted):
         return False
     gap, arrived = known.gap(track.latest), track.has_travelled
     # Jokers look alike, and a card that flew in is no buried one, whatever it is read as.
@@ -60,4 +59,7 @@ def _shows(track: Track, known: Track, depth: int, spot: Spot) -> bool:
     by_face = (buried if depth else agreement > MAYBE_SAME) and not flew_in
     # One card, misread in flight, can leave two tracks that end together.
     together = known.presumed and track.since - known.seen_at < 2 * AT_REST
-    return by_face or (gap < known.leeway and (together or not arrived))
+    # In flight, the suit is the first thing to be misread.
+    same_rank = track.belief.rank_chance(known.face or 0) > SURELY_SAME
+    by_rank = same_rank and known.presumed and not arrived
+    return by_face or by_rank or (gap < known.leeway and (together or not arrived))

@@ -238,7 +238,7 @@ class PileTracker:
         if self._top_shows(track) and not (released and near):
             return False
         if released and (near or not self.top or track.rest > HOVER / 2):
-            return track.is_readable(ONE_LOOK) or belief.weight > MANY_LOOKS
+            return track.is_readable(ONE_LOOK) or (track.is_solid and belief.weight > MANY_LOOKS)
         down = near and not self.spot.is_lifted(track)
         return track.is_readable(ONE_LOOK) and (down or not self.top)
 
@@ -256,6 +256,13 @@ class PileTracker:
         known = [player for player in players if player]
         return Source(opponent(known[0])) if len(known) == 1 else None
 
+    def _was_followed(self, track: Track) -> bool:
+        """Whether it was in sight from when the top last was, with no other card near the pile."""
+        moment = _JUST_NOW * self.frame_gap
+        others = (t for t in self._tracks if t is not track and t.seen_at > self.seen_at)
+        alone = not any(other.is_read for other in others)
+        return alone and track.path[0].time <= self.seen_at + moment and track.longest_gap <= moment
+
     def _land(self, track: Track, taken: set[int], presumed: bool) -> Sighting:
         if self._gone:
             self.stack = []
@@ -272,7 +279,6 @@ class PileTracker:
         brought = track.was_brought and self.frame_gap < _SPARSE
         taken_off = top and top.is_picked_up and not spot.came_from_afar(track)
         track.unexplained = bool(top and (taken_off or not brought))
-        watched = track.path[0].time <= self.seen_at + _JUST_NOW * self.frame_gap
         track.sighting = Sighting(
             track.landed_at,
             self.pile,
@@ -281,7 +287,7 @@ class PileTracker:
             source.player,
             source.origin,
             doubtful=not track.is_sure(track.face),
-            followed=watched and source.origin is Origin.HAND,
+            followed=source.origin is Origin.HAND and self._was_followed(track),
             found=found,
             frame=round(self.frame_gap, 3),
         )

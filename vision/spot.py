@@ -22,7 +22,6 @@ _OFF_MIDDLE = 0.7 * _SURELY_ON  # a card that is laid, not just held out, usuall
 _AFAR = 0.8 * REACH  # a card that is being taken off first shows nearer than this
 _FURTHER = 0.1  # one place is further out than another by this, beyond an outline's wobble
 _FLIGHT_START, _FLIGHT = 0.55, 0.3  # a card that flies in starts this far out, and comes this far
-_SOLID = 0.45  # the detector's score for a whole card, above that for part of a covered one
 # The share of the way by which the spot follows a card: one card alone says little of the pile.
 _FIRST_PULL, _PUSH_PULL, _PULL, _RESIZING = 0.8, 0.5, 0.2, 0.15
 
@@ -101,8 +100,10 @@ class Spot:
         """Whether a card was last seen on the pile, at the end of its way in."""
         away, latest = self._distances(track), track.latest
         # What still shows of a half-covered top card can pass for a small card, but never travels.
-        solid = latest.score > _SOLID and abs(latest.length / self.length - 1) < _LIFTED - 1
-        return away[-1] < min(min(away) + _FURTHER, _SURELY_ON) and (solid or track.has_travelled)
+        solid = track.is_solid and abs(latest.length / self.length - 1) < _LIFTED - 1
+        let_go = track.reading is latest and not track.reading.is_held
+        leaving = away[-1] >= min(away) + _FURTHER and not let_go
+        return away[-1] < _SURELY_ON and not leaving and (solid or track.has_travelled)
 
     def _move_toward(self, outline: Outline, share: float) -> None:
         self.centre = self.centre + (outline.centre - self.centre) * share

@@ -12,7 +12,15 @@ import numpy as np
 
 from referee.events import Sighting
 from vision.quads import Vector, corner_gap
-from vision.readings import CLEARLY_UNLIKE, LIKELY_SAME, MAYBE_SAME, Belief, Outline, Reading
+from vision.readings import (
+    CLEARLY_UNLIKE,
+    LIKELY_SAME,
+    MAYBE_SAME,
+    UNLIKE,
+    Belief,
+    Outline,
+    Reading,
+)
 
 # Distances are in card lengths, durations in seconds.
 SAME_PLACE = 0.045  # outlines of a card at rest agree this well, even under fingers
@@ -34,6 +42,7 @@ _JITTER = 0.12  # an outline can be this far from where it is expected, with no 
 _KNOWN_FACE = 1.6  # and this many times as far if it reads as the same card
 _MISREAD = 0.1  # a card that reads as another is this one, misread, only this close
 _COVERED_LEEWAY = 0.25  # a card that was covered as it arrived may have gone on this far
+_SOLID = 0.45  # the detector's score for a whole card, above that for a hand or part of a card
 _PATH_STEPS, _PATH_REST = 90, 0.2  # a path is kept for three seconds, and ends after this rest
 
 # The weight of a belief, to which each clear reading of a card at rest adds about 1.
@@ -62,6 +71,8 @@ class Track:
         self.since = self.seen_at = time
         self.released = False  # seen lying there with nobody holding it
         self.presumed = False  # covered as it arrived, and not seen at rest since
+        self.best_score = outline.score
+        self.longest_gap = 0.0  # the longest time for which it was out of sight while moving
         self.unexplained = False  # nobody was seen to bring it
         self.landed_at = time
         self.player: int | None = None
@@ -91,9 +102,19 @@ class Track:
         return self.has_travelled or bool(self.grip.any())
 
     @property
+    def is_solid(self) -> bool:
+        return self.best_score > _SOLID
+
+    @property
     def is_picked_up(self) -> bool:
         """Whether a hand had come back to it when it was last seen."""
         return self.released and self.reading is not None and self.reading.is_touched
+
+    @property
+    def was_read_bare(self) -> bool:
+        """Whether it has been read for sure with no hand on it, and so was not misread."""
+        bare = self.reading is not None and not self.reading.is_held
+        return bare and self.is_well_read and self.belief.rank_chance(self.belief.best) >= _SURE
 
     @property
     def leeway(self) -> float:
@@ -144,9 +165,12 @@ class Track:
         turn = corner_gap(self._anchor.quad, outline.quad) / 2
         if max(shift, turn) > SAME_PLACE * outline.length:
             self._anchor, self.since = outline, self._wobbling_since(time, outline)
+        if self._anchor is outline:
+            self.longest_gap = max(self.longest_gap, time - self.seen_at)
         if self._anchor is outline or self.rest < _PATH_REST:
             self.path.append(Step(time, outline.centre))
         self.latest, self.seen_at = outline, time
+        self.best_score = max(self.best_score, outline.score)
         self._note_grip(outline)
         if isinstance(outline, Reading):
             belief = outline.belief.scaled(_IN_FLIGHT) if speed > _BLURRING else outline.belief
@@ -185,7 +209,8 @@ class Track:
     def strangeness(self, time: float, outline: Outline) -> float:
         """Below 1, the outline may be this card a moment later."""
         miss = math.dist(outline.centre, self._expected_at(time)) / outline.length
-        return miss / self._allowance(time - self.seen_at, outline)
+        allowance = self._allowance(time - self.seen_at, outline)
+        return miss / allowance if allowance else math.inf
 
     def _expected_at(self, time: float) -> Vector:
         centre = self.latest.centre
@@ -201,6 +226,8 @@ class Track:
         if self._belief and isinstance(outline, Reading):
             mine, theirs = self._belief, outline.belief
             agreement = mine.agreement(theirs)
+            if elapsed >= _LOST and agreement < UNLIKE:
+                return 0.0
             if agreement < CLEARLY_UNLIKE:
                 return _MISREAD if mine.weight < 1 or theirs.weight < ONE_LOOK else SAME_PLACE
             if mine.weight > _FORMED and mine.contradicts(theirs):
