@@ -36,8 +36,8 @@ def train(
     seed: int = 3,
     scenes: int = 112_000,
     detector_steps: int = 12_000,
-    reader_steps: int = 25_000,
-    index_steps: int = 9_000,
+    reader_steps: int = 31_000,
+    index_steps: int = 21_000,
     rate: float = 0.002,
 ) -> None:
     """Train the models from nothing. Copy WORK/*.onnx to models/weights to ship them."""

@@ -1,4 +1,4 @@
-"""One mistake by the camera must cost no false foul, and should not cost the winner."""
+"""What the referee makes of one mistake by the camera. `benchmarks slips` counts the rest."""
 
 import pytest
 
