@@ -70,7 +70,7 @@ class Landing:
 
     @property
     def filmed(self) -> bool:
-        return self.sighting.frame is not None
+        return self.sighting.filmed
 
     @property
     def has_sure_player(self) -> bool:
@@ -90,7 +90,7 @@ class Landing:
     @property
     def may_hide_a_card(self) -> bool:
         """Whether the camera lost the pile for long enough to miss a card beneath this one."""
-        long_enough = self.unseen >= 2 * timing.HIDDEN_CARD
+        long_enough = self.unseen >= timing.TWO_CARDS
         return self.filmed and long_enough and not self.sighting.followed
 
     @property
@@ -215,10 +215,15 @@ class Deal:
         tossed = not landing.fits or bool(last and last.is_misfit)
         return self.nearly_out(other, 2 * NEARLY, missed=int(landing.filmed and tossed))
 
+    def fits_beneath(self, landing: Landing) -> bool:
+        """Whether it fits the card under the one that it landed on."""
+        beneath = landing.on and landing.on.on
+        return beneath is not None and self.rules.fits(landing.card, beneath.card)
+
     def doubt_misfits(self, landing: Landing) -> None:
         """A misfit may have left unseen, if play goes on from beneath it or it lands again."""
         top = landing.on
-        if top and top.is_misfit and top.on and self.rules.fits(landing.card, top.on.card):
+        if top and top.is_misfit and self.fits_beneath(landing):
             top.may_not_count = True
         for earlier in self.landings:
             earlier.may_not_count |= earlier.is_misfit and earlier.card == landing.card

@@ -61,6 +61,10 @@ class Sighting:
     frame: float | None = None  # seconds between the camera's frames
 
     @property
+    def filmed(self) -> bool:
+        return self.frame is not None
+
+    @property
     def known_at(self) -> float:
         return self.time if self.seen_at is None else self.seen_at
 

@@ -20,7 +20,7 @@ def excuse_for(
         return None
     from_hand = landing.sighting.origin is Origin.HAND
     fitting_flip = top.kind is Kind.FLIP and top.fits and top.origin is Origin.UNKNOWN
-    fits_beneath = top.on and fits(card, top.on.card) and landing.unseen >= 2 * timing.HIDDEN_CARD
+    fits_beneath = deal.fits_beneath(landing) and landing.unseen >= timing.TWO_CARDS
     taken_back = (top.is_misfit and fits_beneath) or landing.may_be_uncovered
     finisher = deal.paused_after(landing.time, landing.player)
     lone_flip = deal.rules.rounds and landing.pause >= timing.PAUSE and deal.is_doubtful

@@ -82,9 +82,9 @@ class Flips:
     def _lands_with_flip(self, arrival: Arrival) -> bool:
         """Whether a camera saw it land just after the other pile's flip, with no card between."""
         sighting, single = arrival.sighting, self._single
-        if single is None or sighting.frame is None or not self.owed_to(sighting.pile):
+        if single is None or not sighting.filmed or not self.owed_to(sighting.pile):
             return False
-        watched = arrival.unseen < 2 * timing.HIDDEN_CARD
+        watched = arrival.unseen < timing.TWO_CARDS
         return watched and sighting.time - single.time <= timing.TOGETHER
 
     def _may_be_lone(self, landing: Landing) -> bool:

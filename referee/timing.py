@@ -6,6 +6,7 @@ TOGETHER = 1.0  # R5, R11: two fitting cards this close after a pause may both b
 RACE = 1.2  # R7: a hand already on its way cannot stop sooner
 TYPED_FRAME = 1 / 30  # R7: the margin that is too close, for sightings that name no frame rate
 HIDDEN_CARD = 0.15  # R8: the least time that a hand needs to lay one card
+TWO_CARDS = 2 * HIDDEN_CARD  # R8: a pile unseen this long may hold a card under the next one seen
 SECOND_LOOK = 0.6  # R7 to R9: a camera's misfit waits this long in case the reading is revised
 LETTING_GO = 1.5  # R8, R11: the longest wait for vision to confirm a doubtful card
 PROVEN_STALL = 1.5  # R10: when no card can fit, only the players' noticing is waited for

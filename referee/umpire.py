@@ -50,7 +50,7 @@ class Umpire:
             self._land(arrival)
         elif card == stack[-2].card:
             self._take_back(arrival, stack[-1])
-        elif sighting.frame is not None and sighting.player:
+        elif sighting.filmed and sighting.player:
             self._land(arrival)
         else:
             self._slid[sighting.pile] = card
@@ -165,7 +165,7 @@ class Umpire:
         top = landing.on
         assert top is not None
         margin = landing.time - top.time
-        if top.on and landing.raced and self.deal.rules.fits(landing.card, top.on.card):
+        if landing.raced and self.deal.fits_beneath(landing):
             close = margin <= (landing.sighting.frame or timing.TYPED_FRAME) + 1e-3
             reason = (
                 "Lost the race: too close to time" if close else f"Lost the race by {margin:.2f} s"

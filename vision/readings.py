@@ -81,6 +81,10 @@ class Belief:
             else self.chances[face]
         )
 
+    @property
+    def best_rank_chance(self) -> float:
+        return self.rank_chance(self.best)
+
     def contradicts(self, other: Belief) -> bool:
         """Whether each names its own card firmly, and they differ."""
         return self.best != other.best and bool(

@@ -73,7 +73,7 @@ class Spot:
         """Whether the track has gone outward, well away from where the top card lay."""
         lay, away = self.distance(top.latest.centre), self._distances(track)
         now = self.distance(track.latest.centre)
-        return now > max(max(lay, away[0]) + _FURTHER, lay + TRAVELLED, _SURELY_ON)
+        return now > max(away[0] + _FURTHER, lay + TRAVELLED, _SURELY_ON)
 
     def came_from_afar(self, track: Track) -> bool:
         """Whether it was seen further out than a card that is being taken off first shows."""

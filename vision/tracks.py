@@ -114,7 +114,7 @@ class Track:
     def was_read_bare(self) -> bool:
         """Whether it has been read for sure with no hand on it, and so was not misread."""
         bare = self.reading is not None and not self.reading.is_held
-        return bare and self.is_well_read and self.belief.rank_chance(self.belief.best) >= _SURE
+        return bare and self.is_well_read and self.belief.best_rank_chance >= _SURE
 
     @property
     def leeway(self) -> float:
@@ -124,7 +124,7 @@ class Track:
     @property
     def is_well_read(self) -> bool:
         """Whether one more look at it as it lies is unlikely to change its name."""
-        sure = self.belief.rank_chance(self.belief.best) >= _SURE
+        sure = self.belief.best_rank_chance >= _SURE
         return self.belief.weight > (_ENOUGH_IF_SURE if sure else _ENOUGH)
 
     @property
@@ -132,7 +132,7 @@ class Track:
         return self.is_well_read and self.is_sure(self.belief.best)
 
     def is_readable(self, weight: float) -> bool:
-        return self.belief.weight > weight and self.belief.rank_chance(self.belief.best) > _READABLE
+        return self.belief.weight > weight and self.belief.best_rank_chance > _READABLE
 
     def is_sure(self, face: int) -> bool:
         return self.released and not self.unexplained and self.belief.rank_chance(face) >= _SURE
