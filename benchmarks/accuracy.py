@@ -16,7 +16,7 @@ from models.training.shards import SHARD_SCENES, SceneStore, render_shard
 from session.exchange.replaying import replay_video
 from session.live.sources import DEMO_VIDEO
 from speedref.options import shipped_networks
-from vision.sources.videos import Video
+from vision.videos import Video
 
 
 def films(

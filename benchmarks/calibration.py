@@ -15,8 +15,8 @@ from models.training.filming import filmed
 from models.training.films import measuring_films
 from referee.events import LANDINGS, Kind, Pile, Sighting, View
 from speedref.options import shipped_networks
-from vision.sources.videos import Video
 from vision.table import TableWatcher
+from vision.videos import Video
 
 _NEAR, _AT_ONCE = 0.7, 0.2  # seconds from a true landing: of the same rank, and of another
 _HELD = 2.5  # seconds for which a card may wait over the pile, and be reported too soon

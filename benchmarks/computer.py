@@ -16,10 +16,10 @@ from benchmarks.person_film import Film
 from referee.events import LANDINGS, Call, Kind, Sighting
 from referee.referee import Referee
 from referee.rules import Rules
+from session.display.state import LiveState
 from session.exchange.presets import load_rules
 from session.live.challenges import challenge
 from session.live.loop import Live
-from session.live.state import LiveState
 from session.opponent.opponents import COMPUTER, PERSON
 from session.storage.store import Store
 from speedref.options import shipped_networks

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Self
 
 from vision.frames import to_jpeg
-from vision.sources.videos import Video
+from vision.videos import Video
 
 
 def jpeg_frames(path: Path, seconds: float = 1e9, side: int = 1280) -> list[bytes]:

@@ -10,7 +10,7 @@ from referee.cards import DECK, JOKER, Card
 from referee.events import Kind, Pile
 from referee.rules import Restart, Rules
 from referee.state import Phase
-from session.live.state import LiveState
+from session.display.state import LiveState
 from session.opponent.deck import HAND
 
 REACH = 0.4  # seconds from a hand setting off to its card landing

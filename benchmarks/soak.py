@@ -22,7 +22,7 @@ from session.storage.store import Store
 from speedref.options import shipped_networks
 from vision.frames import Frame
 from vision.sources.feeds import Feed
-from vision.sources.videos import Video
+from vision.videos import Video
 from web.app import create_app
 from web.pairing import Pairing
 from web.server import Server

@@ -25,9 +25,9 @@ from session.live.sources import DEMO_VIDEO
 from speedref.options import shipped_networks
 from vision.reading.networks import Networks
 from vision.reading.runtime import open_model
-from vision.sources.videos import Video
 from vision.tracking.camera import Camera
 from vision.tracking.flow import Footage
+from vision.videos import Video
 
 _STOCK_FRAMES = 40
 _STAGES: dict[str, tuple[type, str]] = {

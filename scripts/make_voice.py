@@ -14,7 +14,7 @@ from huggingface_hub import hf_hub_download
 from numpy.typing import NDArray
 from piper import PiperVoice, SynthesisConfig
 
-from session.live.phrases import audio_file, every_phrase
+from session.display.phrases import audio_file, every_phrase
 
 FOLDER = Path(__file__).parents[1] / "web" / "static" / "voice"
 _MODEL = ("rhasspy/piper-voices", "en/en_US/ljspeech/medium/en_US-ljspeech-medium.onnx")

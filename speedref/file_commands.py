@@ -17,7 +17,7 @@ from referee.events import Call
 from session.exchange.presets import load_rules, presets
 from session.exchange.sightings_csv import judge_file
 from session.names import NOBODY, clean_names
-from session.reports import CallLine, call_line
+from session.reports.shown import CallLine, call_line
 from session.storage.history import names_by_game
 from session.storage.review import rejudge as judge_again
 from session.storage.sessions import SessionKind, find_session, read_log
@@ -75,7 +75,7 @@ def replay(
 
     from session.exchange.replaying import Saving, replay_video
     from session.live.sources import DEMO, DEMO_VIDEO
-    from vision.sources.videos import Video
+    from vision.videos import Video
 
     chosen = load_rules(choice or "speed")
     is_demo = what == DEMO and not path.is_file()

@@ -15,7 +15,7 @@ from referee.events import Call, Kind
 from referee.rules import Rules
 from referee.summary import summarise_games
 from session.names import NOBODY, Names, seat_name
-from session.reports import call_line, clock, verdict
+from session.reports.shown import call_line, clock, verdict
 from vision.sources.addresses import without_password
 
 

@@ -11,7 +11,7 @@ import numpy as np
 from session.exchange.presets import load_preset
 from session.exchange.replaying import replay_video
 from session.live.sources import DEMO_VIDEO
-from vision.sources.videos import Video
+from vision.videos import Video
 
 TRUTH = list(map(json.loads, DEMO_VIDEO.with_suffix(".truth.jsonl").read_text().splitlines()))
 OPENING = 9  # seconds of the demo that hold two flips and the first plays

@@ -12,7 +12,7 @@ from vision.frames import Frame
 from vision.quads import Image, overlap, straighten
 from vision.reading.readings import Reading
 from vision.sharpness import ExposureMeter, FocusMeter
-from vision.sources.videos import FEWEST_FRAMES
+from vision.videos import FEWEST_FRAMES
 
 _TOO_DARK = 34  # the brightest spots' luma, on a scale on which black is 16
 _FROZEN = 1.2  # seconds of identical frames; a working sensor is never free of noise

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from msgspec import Struct
 
+from session.display.state import LiveState
 from session.live.challenges import challenge
-from session.live.state import LiveState
 from session.names import clean_name
 from session.opponent.opponents import EVEN, GHOST
 from session.opponent.skills import LEVELS

@@ -24,7 +24,7 @@ from session.recording.clips import write_clip
 from session.storage import history
 from session.storage.head_starts import rules_for
 from session.storage.sessions import read_log
-from vision.sources.videos import LEAST_SLOWED, MOST_SLOWED
+from vision.videos import LEAST_SLOWED, MOST_SLOWED
 from web.context import parts, store
 from web.history_api import session_id
 from web.requests import SearchQuery

@@ -5,7 +5,7 @@ from __future__ import annotations
 from flask import Response, request
 from msgspec import Struct
 
-from session.live.state import LiveState
+from session.display.state import LiveState
 from vision.frames import to_jpeg
 from web.context import parts
 from web.requests import CommandRequest

@@ -7,8 +7,8 @@ from functools import partial
 from flask import Response
 
 from session.recording.highlights import write_highlights
-from session.storage.endings import Ending, ending
-from session.storage.trends import Progress, progress
+from session.reports.endings import Ending, ending
+from session.reports.trends import Progress, progress
 from web.context import store
 from web.files_api import download
 from web.players_api import show_player

@@ -21,8 +21,8 @@ from session.storage.sessions import Session, SessionKind
 from session.storage.settings import load_settings
 from session.storage.store import Store
 from vision.reading.networks import Networks
-from vision.sources.videos import Video
 from vision.table import TableWatcher
+from vision.videos import Video
 
 
 @dataclass(frozen=True)

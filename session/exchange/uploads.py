@@ -21,7 +21,7 @@ from session.names import Names
 from session.storage.history import games_of_session
 from session.storage.store import Store
 from vision.reading.networks import Networks
-from vision.sources.videos import Video
+from vision.videos import Video
 
 _REST = 1.5  # during a live game, the job rests this many times as long as it works
 _LONGEST_REST = 0.2  # seconds

@@ -15,14 +15,14 @@ from msgspec import structs
 
 from referee.errors import InputError
 from referee.rules import Rules
+from session.display.board import Board
+from session.display.reporter import Reporter
+from session.display.state import Notice
 from session.live import resuming
-from session.live.board import Board
 from session.live.challenges import Challenge
 from session.live.editing import Editor
-from session.live.reporter import Reporter
 from session.live.setup import Setup
 from session.live.sources import open_source, usual_source
-from session.live.state import Notice
 from session.live.table import Table
 from session.storage.settings import load_settings
 from session.storage.store import Store

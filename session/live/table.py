@@ -15,9 +15,9 @@ from referee.events import Kind, Pile
 from referee.referee import Referee
 from referee.rules import Rules
 from referee.state import Phase
+from session.display.photo_finish import PhotoFinish
 from session.live.awake import Awake
 from session.live.challenges import Challenge
-from session.live.photo_finish import PhotoFinish
 from session.live.sitting import Sitting
 from session.live.sources import DEMO, PHONE, lasting_name
 from session.opponent.computer import Computer

@@ -5,11 +5,11 @@ from __future__ import annotations
 from pathlib import Path
 
 from referee.summary import summarise_games
-from session.call_words import detail, headline
 from session.errors import NotFoundError
 from session.names import NOBODY
 from session.recording.shots import Shot, write_film
-from session.reports import clock, summary_report
+from session.reports.call_words import detail, headline
+from session.reports.shown import clock, summary_report
 from session.storage.history import names_by_game
 from session.storage.sessions import find_session, read_log
 from session.storage.store import Store

@@ -5,9 +5,9 @@ from __future__ import annotations
 from pathlib import Path
 
 from referee.events import LANDINGS, Kind, opponent
-from session.call_words import headline
 from session.recording.shots import Shot, TitleCard, write_film
-from session.storage import endings
+from session.reports import endings
+from session.reports.call_words import headline
 from session.storage.review import GameDetails, game_details
 from session.storage.store import Store
 

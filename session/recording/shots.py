@@ -19,12 +19,12 @@ from referee.errors import InputError
 from session.recording.card_faces import PAPER, draw_card
 from session.recording.encoding import VideoWriter
 from session.recording.lettering import write
-from session.reports import MomentReport
+from session.reports.shown import MomentReport
 from session.storage.store import Store
 from session.storage.videos import videos_of
 from vision.frames import Frame
 from vision.quads import Image
-from vision.sources.videos import Video
+from vision.videos import Video
 
 _WIDTH, _HEIGHT, _CAPTION = 854, 480, 56  # px
 _MARGIN = 24  # px beside a line of text

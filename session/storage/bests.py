@@ -5,7 +5,7 @@ from __future__ import annotations
 from msgspec import Struct
 
 from session.opponent.opponents import PERSON
-from session.reports import clock
+from session.reports.shown import clock
 from session.storage.challenges import computer_record
 from session.storage.matches import seated
 from session.storage.store import Database

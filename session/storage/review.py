@@ -11,7 +11,7 @@ from referee.events import Action, Call, Command
 from referee.referee import Referee
 from referee.rules import Rules
 from referee.summary import Figures, in_order, summarise_games
-from session.reports import CallReport, MomentReport, call_report, summary_report
+from session.reports.shown import CallReport, MomentReport, call_report, summary_report
 from session.storage.entries import Log
 from session.storage.games import find_game
 from session.storage.history import GameFacts, MatchLine, game_line, games_of_session, match_line

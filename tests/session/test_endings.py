@@ -13,9 +13,9 @@ from PIL import ImageDraw
 from referee.rules import Rules
 from session.exchange.rule_choices import rule_choices
 from session.recording import lettering
+from session.reports.trends import progress
 from session.storage.challenges import ComputerRecord
 from session.storage.records import GameFigures, HeadToHead, PlayerRecord
-from session.storage.trends import progress
 from tests.scripts import SHORT, START
 from tests.stored import store_session
 

@@ -17,7 +17,7 @@ from session.storage.search import EVERYTHING
 from session.storage.store import Store
 from tests.footage import WINNER, moment
 from tests.scripts import NAMES
-from vision.sources.videos import Video
+from vision.videos import Video
 
 
 def test_judging_the_exported_sightings_gives_the_games_calls(tmp_path, history, speedref):

@@ -19,7 +19,7 @@ from session.storage.videos import VideoLine, register, videos_of
 from tests.footage import called_cards, demo_frames, referee_video, true_cards
 from tests.scripts import NAMES, START
 from tests.stored import save_settings, store_session, won_by
-from vision.sources.videos import Video
+from vision.videos import Video
 
 
 def record(store, networks, video, mode="full"):

@@ -21,7 +21,7 @@ from session.storage.settings import load_settings
 from session.storage.store import Store
 from tests.scripts import NAMES
 from tests.stored import store_session, won_by
-from vision.sources.videos import Video
+from vision.videos import Video
 
 FORMAT_1 = Path(__file__).parents[1] / "format-1"
 

@@ -6,7 +6,7 @@ import av
 import pytest
 
 import web
-from session.live import phrases
+from session.display import phrases
 from tests.scripts import START
 
 VOICE = Path(web.__file__).parent / "static" / "voice"

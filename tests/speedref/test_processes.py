@@ -24,7 +24,7 @@ from benchmarks.running import COMMAND, running, wait_for
 from session import limits
 from session.live.sources import DEMO_VIDEO
 from tests.footage import jpegs
-from vision.sources.videos import Video
+from vision.videos import Video
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="uses Linux's signals and limits")
 

@@ -9,7 +9,7 @@ import pytest
 from referee.errors import InputError
 from tests.footage import called_cards, demo_pictures, referee_video, true_cards, write_video
 from vision.sources.feeds import open_feed
-from vision.sources.videos import Video
+from vision.videos import Video
 
 RATE, SECONDS = 30, 6
 TIMES = [number / RATE for number in range(RATE * SECONDS)]

@@ -14,8 +14,8 @@ from tests.footage import (
     true_cards,
     write_video,
 )
-from vision.sources import videos
-from vision.sources.videos import Video
+from vision import videos
+from vision.videos import Video
 
 
 @pytest.fixture(scope="module")

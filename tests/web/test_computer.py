@@ -12,7 +12,7 @@ from session.presets import load_preset
 from session.storage.sessions import SessionKind
 from tests.solo import PerfectCamera
 from tests.stored import save_settings, store_session, won_by
-from vision.sources.videos import Video
+from vision.videos import Video
 
 ONE_FLIP = Rules(cards=(24, 24), side_pile=1)
 

@@ -19,8 +19,8 @@ from vision.sources import webcams
 from vision.sources.addresses import is_stream, without_password
 from vision.sources.errors import UnavailableError
 from vision.sources.paths import pasted_path, unquoted
-from vision.sources.videos import Video
 from vision.sources.webcams import Capture, PermissionPendingError, Webcam, open_webcam
+from vision.videos import Video
 
 _BACKLOG = 4  # frames; enough to ride out one slow step, too few to fall behind
 _RETRY = 1.0  # seconds between attempts to get a source back

@@ -6,8 +6,8 @@ from msgspec import Struct, structs
 
 from referee.events import Action, Call, Kind, Pile
 from referee.summary import Figures, Moment, Summary
-from session.call_words import TITLES, detail, fixes
 from session.names import Names, seat_name
+from session.reports.call_words import TITLES, detail, fixes
 
 
 class CallLine(Struct, frozen=True):

@@ -7,9 +7,9 @@ from msgspec import Struct
 from referee.events import Kind, Pile, View
 from referee.rules import Rules
 from referee.state import Phase
-from session.live.computer_state import ComputerState
+from session.display.computer_state import ComputerState
 from session.live.resuming import Offer
-from session.reports import CallReport, SummaryReport
+from session.reports.shown import CallReport, SummaryReport
 from session.storage.history import MatchLine
 from session.storage.settings import Recording, Voice
 from vision.health import Loss

@@ -5,11 +5,11 @@ from __future__ import annotations
 from referee.cards import Card
 from referee.events import Kind, opponent
 from referee.state import Phase
-from session.live import phrases
-from session.live.phrases import Say
-from session.live.scene import Scene
-from session.live.state import Cue, Phrase
-from session.reports import CallReport
+from session.display import phrases
+from session.display.phrases import Say
+from session.display.scene import Scene
+from session.display.state import Cue, Phrase
+from session.reports.shown import CallReport
 from session.storage.history import MatchLine
 
 _NEWS = 8.0  # seconds for which a round's end or a shout is worth speaking of

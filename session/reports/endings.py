@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from msgspec import Struct
 
 from referee.events import LANDINGS, Kind, opponent
-from session.call_words import counted
-from session.reports import CallReport, MomentReport
+from session.reports.call_words import counted
+from session.reports.shown import CallReport, MomentReport
 from session.storage.bests import Best, personal_bests
 from session.storage.history import MatchLine
 from session.storage.review import GameDetails, game_details

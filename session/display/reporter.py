@@ -8,13 +8,12 @@ from msgspec import structs
 
 from referee.events import PLAYERS, Pile, View
 from referee.state import State
-from session.live.banner import banner
-from session.live.computer_state import computer_state
-from session.live.resuming import Offer
-from session.live.scene import Scene
-from session.live.scoreboard import scoreboard
-from session.live.speech import cue
-from session.live.state import (
+from session.display.banner import banner
+from session.display.computer_state import computer_state
+from session.display.scene import Scene
+from session.display.scoreboard import scoreboard
+from session.display.speech import cue
+from session.display.state import (
     LiveState,
     Notice,
     PhotoFinishState,
@@ -22,6 +21,7 @@ from session.live.state import (
     PlayerState,
     SourceState,
 )
+from session.live.resuming import Offer
 from session.live.table import Table
 from session.names import seat_name
 from session.opponent.opponents import COMPUTER

@@ -6,7 +6,7 @@ import threading
 
 from msgspec import structs
 
-from session.live.state import LiveState
+from session.display.state import LiveState
 
 
 class Board:

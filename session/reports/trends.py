@@ -7,7 +7,7 @@ from statistics import mean, median
 
 from msgspec import Struct
 
-from session.call_words import counted
+from session.reports.call_words import counted
 from session.storage.records import GameFigures, HeadToHead, PlayerRecord
 
 _LATELY = 10  # games at most; they are compared with as many before them

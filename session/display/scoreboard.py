@@ -11,10 +11,10 @@ from referee.referee import Referee
 from referee.rules import Rules
 from referee.state import GameState, Phase, State
 from referee.summary import in_order, summarise_games
-from session.live.state import GameReport
+from session.display.state import GameReport
 from session.live.table import Table
 from session.names import Names
-from session.reports import CallReport, call_report, summary_report
+from session.reports.shown import CallReport, call_report, summary_report
 from session.storage.games import game_numbered
 from session.storage.history import MatchLine, game_line, match_line
 from session.storage.matches import latest_match

@@ -9,9 +9,9 @@ from referee.cards import Card
 from referee.events import LANDINGS, RESULTS, Kind
 from referee.rules import Restart
 from referee.state import Phase
-from session.live.phrases import Say
-from session.live.state import LiveState
-from session.reports import CallReport
+from session.display.phrases import Say
+from session.display.state import LiveState
+from session.reports.shown import CallReport
 
 _LINGER = {False: 6.0, True: 12.0}  # seconds for which a misfit stays news; longer for beginners
 _LEAD_IN = {False: 1.3, True: 6.5}  # seconds from the prompt to "three"; time for what it says

@@ -7,11 +7,11 @@ from msgspec import structs
 from referee.cards import Card
 from referee.events import Kind
 from referee.state import Phase
-from session.call_words import headline
-from session.live.scene import Scene
-from session.live.state import Banner
-from session.reports import CallReport
-from session.storage.endings import match_words
+from session.display.scene import Scene
+from session.display.state import Banner
+from session.reports.call_words import headline
+from session.reports.endings import match_words
+from session.reports.shown import CallReport
 
 _COUNTS = ("3", "2", "1", "Flip!")
 

@@ -1,0 +1,1 @@
+"""Verdicts, endings and progress, in words."""
