@@ -16,8 +16,8 @@ from benchmarks.running import COMMAND
 from models.training.bots import perfect_sightings, play_game
 from referee.events import Sighting
 from referee.rules import Rules
-from session.exchange.sightings_csv import format_sightings
 from session.live.sources import DEMO_VIDEO
+from session.sightings_csv import format_sightings
 
 
 def _write_sightings(path: Path, games: int) -> None:

@@ -1,5 +1,196 @@
-"""The public home of :func:`judge_file`."""
+"""The sightings file that ``judge`` reads and ``export`` writes."""
 
-from session.exchange.sightings_csv import judge_file
+from __future__ import annotations
 
-__all__ = ["judge_file"]
+import contextlib
+import csv
+import io
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
+from pathlib import Path
+
+from referee.cards import Card
+from referee.errors import InputError
+from referee.events import Event, Origin, Pile, Sighting, Tick, View
+from referee.referee import Referee
+from referee.rules import Rules
+from session.exchange.text_files import read_text
+from session.limits import SIGHTING_ROWS, TEXT_FILE_BYTES
+
+_REQUIRED = ("time", "pile", "card")
+_FLAGS = ("doubtful", "followed", "found", "revises")
+_ORIGINS = ("from_1", "from_2", "from_side")
+_CHANCES = ("landed", "read", *_ORIGINS)
+COLUMNS = (*_REQUIRED, "player", "origin", *_FLAGS, "seen_at", "frame", *_CHANCES, "virtual")
+_HEADER_WITHIN = 30  # lines; room for a title and notes
+_TIME = re.compile(
+    r"(?:(?:(\d{1,3}):)?(\d{1,4}):)?((?:\d{1,7}(?:\.\d*)?|\.\d+)(?:e[-+]?0?\d)?) ?s?", re.ASCII
+)
+_YES, _NO = ("1", "true", "yes", "x"), ("", "0", "false", "no")
+
+
+def parse_time(text: str) -> float:
+    """Seconds from ``62.5``, ``62,5``, ``1:02.5`` or ``0:01:02.5``."""
+    match = _TIME.fullmatch(text.replace(",", "."))
+    if not match or (match[2] and float(match[3]) >= 60):
+        raise ValueError(f"{text[:20]!r} is not a time; write seconds like 62.5 or 1:02.5")
+    return round(int(match[1] or 0) * 3600 + int(match[2] or 0) * 60 + float(match[3]), 6)
+
+
+def _one_of(row: Mapping[str, str], column: str, choices: Iterable[str]) -> str:
+    value, allowed = row.get(column, ""), list(choices)
+    if value not in allowed:
+        listed = ", ".join(choice or "blank" for choice in allowed)
+        raise ValueError(f"{column} is {value[:20]!r}, but must be one of {listed}")
+    return value
+
+
+def _chance(row: Mapping[str, str], column: str) -> float | None:
+    """From ``0.95``, ``0,95`` or ``95%``; None if the cell is blank."""
+    if not (text := row.get(column, "")):
+        return None
+    with contextlib.suppress(ValueError):
+        chance = float(text.replace(",", ".").removesuffix("%")) / (100 if "%" in text else 1)
+        if 0 <= chance <= 1:
+            return chance
+    raise ValueError(f"{column} is {text[:20]!r}, but must be a chance from 0 to 1")
+
+
+def _origins(row: Mapping[str, str]) -> tuple[float, float, float] | None:
+    one, two, side = (_chance(row, column) for column in _ORIGINS)
+    if one is None and two is None and side is None:
+        return None
+    if one is None or two is None or side is None:
+        raise ValueError(f"{', '.join(_ORIGINS)} go together; fill in all three or none")
+    return one, two, side
+
+
+def _sighting(row: Mapping[str, str]) -> Sighting:
+    shown = row.get("card", "")
+    view = View(shown) if shown in set(View) - {View.CARD} else View.CARD
+    row = {**row, "player": row.get("player", "").removesuffix(".0").removesuffix(",0")}
+    player = _one_of(row, "player", ("1", "2", "side", ""))
+    origin = Origin(_one_of(row, "origin", (*Origin, "")) or Origin.UNKNOWN)
+    flags = {flag: _one_of(row, flag, _YES + _NO) in _YES for flag in (*_FLAGS, "virtual")}
+    sighting = Sighting(
+        parse_time(row.get("time", "")),
+        Pile(_one_of(row, "pile", Pile)),
+        view,
+        Card.parse(shown) if view is View.CARD else None,
+        int(player) if player.isdigit() else None,
+        Origin.SIDE if player == "side" else origin,
+        flags["doubtful"],
+        flags["followed"],
+        flags["found"],
+        flags["revises"],
+        landed=_chance(row, "landed"),
+        read=_chance(row, "read"),
+        origins=_origins(row),
+        virtual=flags["virtual"],
+    )
+    seen_at, frame = (
+        parse_time(row[key]) if row.get(key) else None for key in ("seen_at", "frame")
+    )
+    return replace(sighting, seen_at=seen_at, frame=frame)
+
+
+def _cells(row: list[str]) -> list[str]:
+    return [unicodedata.normalize("NFKC", cell).strip().lower() for cell in row]
+
+
+def _find_header(lines: list[str]) -> tuple[int, str] | None:
+    for number, line in enumerate(lines[:_HEADER_WITHIN]):
+        for delimiter in ",;\t|":
+            if set(_REQUIRED) <= {cell.strip('" ') for cell in _cells(line.split(delimiter))}:
+                return number, delimiter
+    return None
+
+
+def parse_sightings(text: str, name: str) -> list[Sighting]:
+    """Raises InputError, with the line number, at the first wrong row."""
+    lines = text.split("\n")
+    found = _find_header(lines)
+    if found is None:
+        raise InputError(
+            f"{name} has no header row; it needs the columns time, pile, card and player."
+        )
+    skipped, delimiter = found
+    reader = csv.reader(lines[skipped:], delimiter=delimiter, skipinitialspace=True)
+    sightings: list[Sighting] = []
+    try:
+        header = _cells(next(reader))
+        if twice := [column for column in COLUMNS if header.count(column) > 1]:
+            raise ValueError(f"there are two columns called {twice[0]}")
+        for cells in map(_cells, reader):
+            if (
+                not any(cells)
+                or cells == header
+                or (cells[0].startswith("#") and not any(cells[1:3]))
+            ):
+                continue
+            if any(cells[len(header) :]):
+                raise ValueError("the row has more values than the header; quote a decimal comma")
+            sightings.append(_sighting(dict(zip(header, cells, strict=False))))
+            if len(sightings) > 1 and sightings[-1].known_at < sightings[-2].known_at:
+                raise ValueError("the time is earlier than on the row above; sort the rows by time")
+            if len(sightings) > SIGHTING_ROWS:
+                raise ValueError(
+                    f"the file is over the limit of {SIGHTING_ROWS:,} rows; split it up"
+                )
+    except (ValueError, csv.Error) as error:
+        raise InputError(f"{name}, line {skipped + reader.line_num}: {error}.") from error
+    if not sightings:
+        raise InputError(f"{name} has a header but no sightings.")
+    return sightings
+
+
+def judge_file(path: Path, rules: Rules) -> Referee:
+    """Referee a sightings file to its end."""
+    sightings = parse_sightings(read_text(path, TEXT_FILE_BYTES), str(path))
+    referee = Referee(rules)
+    for sighting in sightings:
+        if sighting.seen_at is None:
+            referee.run_clock_to(sighting.time)
+        referee.feed(sighting)
+    referee.feed(Tick(sightings[-1].known_at, final=True))
+    return referee
+
+
+def _rows(events: Iterable[Event]) -> Iterator[Sighting]:
+    """The sightings, with each logged tick as a row that repeats what the left pile shows."""
+    view = View.CLEAR
+    for event in events:
+        if isinstance(event, Tick):
+            yield Sighting(event.time, Pile.LEFT, view, seen_at=event.time)
+        elif isinstance(event, Sighting):
+            unchanged = event.view is View.REACH or event.virtual or (event.revises and event.card)
+            if event.pile is Pile.LEFT and not unchanged:
+                view = event.view if event.view in (View.COVERED, View.LOST) else View.CLEAR
+            yield event
+
+
+def format_sightings(events: Iterable[Event]) -> str:
+    text = io.StringIO()
+    writer = csv.writer(text, lineterminator="\n")
+    writer.writerow(COLUMNS)
+    for row in _rows(events):
+        side = row.origin is Origin.SIDE
+        writer.writerow(
+            [
+                row.time,
+                row.pile,
+                row.card or row.view,
+                "side" if side else row.player,
+                "" if side or row.origin is Origin.UNKNOWN else row.origin,
+                *("1" if getattr(row, flag) else "" for flag in _FLAGS),
+                row.seen_at,
+                row.frame,
+                row.landed,
+                row.read,
+                *(row.origins or (None,) * len(_ORIGINS)),
+                "1" if row.virtual else "",
+            ]
+        )
+    return text.getvalue()

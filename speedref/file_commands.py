@@ -15,9 +15,9 @@ from msgspec import structs
 from referee.errors import InputError
 from referee.events import Call
 from session.exchange.presets import load_rules, presets
-from session.exchange.sightings_csv import judge_file
 from session.names import NOBODY, clean_names
 from session.reports.shown import CallLine, call_line
+from session.sightings_csv import judge_file
 from session.storage.history import names_by_game
 from session.storage.review import rejudge as judge_again
 from session.storage.sessions import SessionKind, find_session, read_log

@@ -19,10 +19,10 @@ from session.errors import NotFoundError
 from session.exchange import archives
 from session.exchange.documents import session_document
 from session.exchange.results import results_csv
-from session.exchange.sightings_csv import format_sightings
 from session.exchange.writing import whole_file
 from session.live.editing import Editor
 from session.names import clean_name
+from session.sightings_csv import format_sightings
 from session.storage.games import find_game
 from session.storage.history import GameLine, game_line, games_of_session, list_games
 from session.storage.players import find_player

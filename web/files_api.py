@@ -15,12 +15,12 @@ from referee.errors import InputError
 from session.errors import NotFoundError
 from session.exchange import archives
 from session.exchange.results import results_csv
-from session.exchange.sightings_csv import format_sightings
 from session.exchange.uploads import Job, UploadStatus, received
 from session.exchange.writing import whole_file
 from session.limits import UPLOAD_BYTES
 from session.names import clean_names
 from session.recording.clips import write_clip
+from session.sightings_csv import format_sightings
 from session.storage import history
 from session.storage.head_starts import rules_for
 from session.storage.sessions import read_log

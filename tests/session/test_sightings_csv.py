@@ -10,8 +10,8 @@ from referee.cards import DECK, JOKER, Card
 from referee.errors import InputError
 from referee.events import Origin, Pile, Sighting, View
 from referee.rules import Rules
-from session.exchange import sightings_csv
-from session.exchange.sightings_csv import format_sightings, judge_file, parse_sightings, parse_time
+from session import sightings_csv
+from session.sightings_csv import format_sightings, judge_file, parse_sightings, parse_time
 from tests.scripts import said
 
 CLEAN = "time,pile,card,player\n62,left,9H,side\n62.2,right,2C,side\n62.5,left,10H,1\n"

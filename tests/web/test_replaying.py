@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from benchmarks.running import wait_for
 from session.exchange.presets import SEEDS, load_preset
-from session.exchange.sightings_csv import judge_file
+from session.sightings_csv import judge_file
 from tests.footage import WINNER, demo_pictures, moment, write_video
 from tests.scripts import NAMES
 from tests.stored import store_log
