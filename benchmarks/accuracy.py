@@ -13,8 +13,8 @@ from models.training.evaluation import evaluate
 from models.training.filming import film, filmed
 from models.training.films import DEMO, FILMS
 from models.training.shards import SHARD_SCENES, SceneStore, render_shard
-from session.exchange.replaying import replay_video
-from session.live.sources import DEMO_VIDEO
+from session.pipeline.sources import DEMO_VIDEO
+from session.replaying import replay_video
 from speedref.options import shipped_networks
 from vision.videos import Video
 

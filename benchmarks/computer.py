@@ -17,11 +17,11 @@ from referee.events import LANDINGS, Call, Kind, Sighting
 from referee.referee import Referee
 from referee.rules import Rules
 from session.display.state import LiveState
-from session.exchange.presets import load_rules
-from session.live.challenges import challenge
-from session.live.loop import Live
+from session.live import Live
 from session.opponent.opponents import COMPUTER, PERSON
+from session.presets import load_rules
 from session.storage.store import Store
+from session.table.challenges import challenge
 from speedref.options import shipped_networks
 from vision.frames import Frame
 from vision.reading.networks import Networks
@@ -86,7 +86,7 @@ def play_game(
     live.run()
     if alerts := live.board.read().alerts:
         raise RuntimeError(alerts[0].text)
-    return _score(live.table.sitting.referee, person)
+    return _score(live.table.refereeing.referee, person)
 
 
 def _score(referee: Referee, person: Person) -> Outcome:

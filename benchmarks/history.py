@@ -17,7 +17,7 @@ from models.training.bots import play_game
 from referee.events import Change
 from referee.rules import Rules
 from referee.summary import summarise_games
-from session.live.loop import Live
+from session.live import Live
 from session.storage.entries import to_entry
 from session.storage.games import new_game, save_game
 from session.storage.matches import Lineup

@@ -13,7 +13,7 @@ from playwright.sync_api import sync_playwright
 from benchmarks.chromium import find_chromium
 from benchmarks.mjpeg import MjpegServer, jpeg_frames
 from benchmarks.running import CHROMIUM_FLAGS, running
-from session.live.sources import DEMO_VIDEO
+from session.pipeline.sources import DEMO_VIDEO
 
 # Notes when each call's row is first painted.
 _WATCH = """() => {

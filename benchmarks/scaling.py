@@ -16,7 +16,7 @@ from benchmarks.running import COMMAND
 from models.training.bots import perfect_sightings, play_game
 from referee.events import Sighting
 from referee.rules import Rules
-from session.live.sources import DEMO_VIDEO
+from session.pipeline.sources import DEMO_VIDEO
 from session.sightings_csv import format_sightings
 
 

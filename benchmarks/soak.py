@@ -14,11 +14,11 @@ from pathlib import Path
 import psutil
 
 from benchmarks.running import wait_for
-from session.live.changes import SettingsChange
-from session.live.loop import Live
-from session.live.sources import DEMO_VIDEO
+from session.live import Live
+from session.pipeline.sources import DEMO_VIDEO
 from session.storage.history import list_games
 from session.storage.store import Store
+from session.table.changes import SettingsChange
 from speedref.options import shipped_networks
 from vision.frames import Frame
 from vision.sources.feeds import Feed

@@ -19,9 +19,9 @@ import numpy as np
 
 from referee.referee import Referee
 from referee.rules import Rules
-from session.exchange.replaying import replay_video
-from session.live.sitting import Sitting
-from session.live.sources import DEMO_VIDEO
+from session.pipeline.refereeing import Refereeing
+from session.pipeline.sources import DEMO_VIDEO
+from session.replaying import replay_video
 from speedref.options import shipped_networks
 from vision.reading.networks import Networks
 from vision.reading.runtime import open_model
@@ -36,7 +36,7 @@ _STAGES: dict[str, tuple[type, str]] = {
     "detector": (Networks, "detect"),
     "reader": (Networks, "read"),
     "referee": (Referee, "feed"),
-    "after_decoding": (Sitting, "see"),
+    "after_decoding": (Refereeing, "see"),
 }
 
 

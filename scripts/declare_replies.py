@@ -16,7 +16,7 @@ from pathlib import Path
 from flask import Flask, Response
 from msgspec import inspect
 
-from session.live.loop import Live
+from session.live import Live
 from session.storage.store import Store
 from speedref.options import shipped_networks
 from web.app import Refusal, create_app

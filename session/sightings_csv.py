@@ -16,8 +16,8 @@ from referee.errors import InputError
 from referee.events import Event, Origin, Pile, Sighting, Tick, View
 from referee.referee import Referee
 from referee.rules import Rules
-from session.exchange.text_files import read_text
 from session.limits import SIGHTING_ROWS, TEXT_FILE_BYTES
+from session.text_files import read_text
 
 _REQUIRED = ("time", "pile", "card")
 _FLAGS = ("doubtful", "followed", "found", "revises")

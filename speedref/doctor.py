@@ -14,7 +14,7 @@ from speedref.options import DataDir, Source, open_store, shipped_networks
 from speedref.printing import say
 
 if TYPE_CHECKING:
-    from session.live.checkup import Checkup
+    from session.pipeline.checkup import Checkup
 
 
 def doctor(
@@ -24,8 +24,8 @@ def doctor(
 ) -> None:
     """Check the camera, the light, the cards and this computer's speed."""
     # Imported here so that commands which need no vision start at once.
-    from session.live.checkup import await_permission, check_feed
-    from session.live.sources import PHONE, open_source
+    from session.pipeline.checkup import await_permission, check_feed
+    from session.pipeline.sources import PHONE, open_source
     from vision.sources.webcams import list_webcams
     from web.addresses import network_addresses
 

@@ -14,12 +14,12 @@ from msgspec import structs
 
 from referee.errors import InputError
 from referee.events import Call
-from session.exchange.presets import load_rules, presets
 from session.names import NOBODY, clean_names
+from session.presets import load_rules, presets
+from session.reports.review import rejudge as judge_again
 from session.reports.shown import CallLine, call_line
 from session.sightings_csv import judge_file
 from session.storage.history import names_by_game
-from session.storage.review import rejudge as judge_again
 from session.storage.sessions import SessionKind, find_session, read_log
 from speedref.options import (
     AsJson,
@@ -73,8 +73,8 @@ def replay(
     from rich.console import Console
     from rich.progress import Progress
 
-    from session.exchange.replaying import Saving, replay_video
-    from session.live.sources import DEMO, DEMO_VIDEO
+    from session.pipeline.sources import DEMO, DEMO_VIDEO
+    from session.replaying import Saving, replay_video
     from vision.videos import Video
 
     chosen = load_rules(choice or "speed")

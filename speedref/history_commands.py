@@ -20,7 +20,6 @@ from session.exchange import archives
 from session.exchange.documents import session_document
 from session.exchange.results import results_csv
 from session.exchange.writing import whole_file
-from session.live.editing import Editor
 from session.names import clean_name
 from session.sightings_csv import format_sightings
 from session.storage.games import find_game
@@ -29,6 +28,7 @@ from session.storage.players import find_player
 from session.storage.search import Search
 from session.storage.sessions import find_session, read_log
 from session.storage.store import Store
+from session.table.editing import Editor
 from speedref.options import AsJson, DataDir, open_store
 from speedref.printing import print_json, print_table, say
 from vision.sources.paths import pasted_path

@@ -17,7 +17,7 @@ import typer
 
 from referee.errors import InputError
 from session.errors import UnwritableError
-from session.exchange.presets import load_rules
+from session.presets import load_rules
 from session.storage.store import Store
 from session.storage.tidying import tidy
 from speedref.options import (
@@ -30,7 +30,7 @@ from speedref.options import (
     shipped_networks,
 )
 from speedref.printing import say
-from vision.sources.addresses import without_password
+from vision.sources.addresses import without_secrets
 
 Port = Annotated[
     int | None,
@@ -66,9 +66,9 @@ def play(
     # Imported here so that commands which need no vision start at once.
     import segno
 
-    from session.live.challenges import challenge
-    from session.live.loop import Live
-    from session.live.sources import PHONE
+    from session.live import Live
+    from session.pipeline.sources import PHONE
+    from session.table.challenges import challenge
     from web.app import create_app
     from web.pairing import Pairing
     from web.server import DEFAULT_PORT, Server, free_port
@@ -154,7 +154,7 @@ def _store_or_scratch(folder: Path | None) -> Iterator[tuple[Store, str | None]]
 
 class _WithoutPasswords(logging.Formatter):
     def format(self, record: logging.LogRecord) -> str:
-        return without_password(super().format(record))
+        return without_secrets(super().format(record))
 
 
 def _log_to(folder: Path) -> None:

@@ -16,12 +16,12 @@ from referee.rules import Rules
 from referee.summary import summarise_games
 from session.names import NOBODY, Names, seat_name
 from session.reports.shown import call_line, clock, verdict
-from vision.sources.addresses import without_password
+from vision.sources.addresses import without_secrets
 
 
 def say(text: str) -> None:
     """A message for people, kept off standard output."""
-    print(without_password(text), file=sys.stderr, flush=True)
+    print(without_secrets(text), file=sys.stderr, flush=True)
 
 
 def print_json(lines: Iterable[object]) -> None:

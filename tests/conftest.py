@@ -10,9 +10,9 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from models.training.art import MissingArtError, load_art
-from session.exchange.replaying import Saving
-from session.live.loop import Live
-from session.live.sources import DEMO_VIDEO
+from session.live import Live
+from session.pipeline.sources import DEMO_VIDEO
+from session.replaying import Saving
 from session.storage.store import Store
 from speedref.cli import main
 from speedref.options import shipped_networks

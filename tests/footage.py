@@ -8,9 +8,9 @@ import av
 import cv2
 import numpy as np
 
-from session.exchange.presets import load_preset
-from session.exchange.replaying import replay_video
-from session.live.sources import DEMO_VIDEO
+from session.pipeline.sources import DEMO_VIDEO
+from session.presets import load_preset
+from session.replaying import replay_video
 from vision.videos import Video
 
 TRUTH = list(map(json.loads, DEMO_VIDEO.with_suffix(".truth.jsonl").read_text().splitlines()))

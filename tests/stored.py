@@ -4,11 +4,11 @@ from dataclasses import replace
 
 from referee.cards import Card
 from referee.events import Tick
-from session.live.seating import Seating
 from session.storage.journal import Journal
 from session.storage.matches import Lineup
 from session.storage.sessions import Session, SessionKind
 from session.storage.settings import Settings, save_changes
+from session.table.seating import Seating
 from tests.scripts import START, sightings
 
 

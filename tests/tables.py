@@ -12,10 +12,10 @@ from unittest import mock
 
 import numpy as np
 
-from session.live import table
-from session.live.loop import Live
+from session.live import Live
 from session.storage.store import Store
 from session.storage.tidying import tidy
+from session.table import table
 from tests.scripts import sightings
 from tests.stored import won_by
 from vision.frames import Box, Frame
@@ -84,7 +84,7 @@ class Family:
             return family.script
 
         enter(mock.patch.object(table, "TableWatcher", Watcher))
-        enter(mock.patch("session.live.setup.open_source", open_source))
+        enter(mock.patch("session.table.setup.open_source", open_source))
         enter(mock.patch.object(guards, "REQUESTS_A_SECOND", 10**6))
         self.store = enter(contextlib.closing(Store(self.folder)))
         tidy(self.store)

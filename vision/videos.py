@@ -15,7 +15,7 @@ from av.sidedata.sidedata import Type as SideData
 from referee.errors import InputError
 from vision.frames import LEAST_SIDE, MOST_PIXELS, Frame
 from vision.sources import containers
-from vision.sources.addresses import without_password
+from vision.sources.addresses import public_address
 from vision.sources.decoding import Decoder
 from vision.sources.paths import pasted_path
 
@@ -75,7 +75,7 @@ class Video:
         self.frame_rate: float | None = None  # of the frames given, once they have all been read
         self._too_long = False
         if isinstance(source, str):
-            self.name = name or without_password(source)
+            self.name = name or public_address(source)
             self._container = containers.open_stream(source, self.name)
         else:
             self.name = name or str(pasted_path(source))

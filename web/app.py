@@ -15,9 +15,9 @@ from werkzeug.exceptions import HTTPException, NotFound
 from referee.errors import InputError
 from session.errors import Answer, NotFoundError, QuestionError
 from session.exchange.uploads import Uploads
-from session.live.loop import Live
+from session.live import Live
 from session.storage.sessions import storable
-from vision.sources.addresses import without_password
+from vision.sources.addresses import without_secrets
 from web import (
     computer_api,
     files_api,
@@ -110,10 +110,10 @@ def _explain(error: Exception) -> ResponseReturnValue:
         return reply(Refusal(str(error), [Choice(*each) for each in error.labels.items()]), 409)
     if isinstance(error, InputError):
         status = 404 if isinstance(error, NotFoundError) else 400
-        return reply(Refusal(without_password(storable(str(error)))), status)
+        return reply(Refusal(without_secrets(storable(str(error)))), status)
     log.error("%s %s failed", request.method, request.path, exc_info=error)
     text = f"Something went wrong: {error!r}. The log has the details."
-    return reply(Refusal(without_password(text)), 500)
+    return reply(Refusal(without_secrets(text)), 500)
 
 
 def _wants_a_page() -> bool:

@@ -5,13 +5,13 @@ from __future__ import annotations
 from msgspec import Struct
 
 from session.display.state import LiveState
-from session.live.challenges import challenge
 from session.names import clean_name
 from session.opponent.opponents import EVEN, GHOST
 from session.opponent.skills import LEVELS
 from session.storage.challenges import ComputerRecord, computer_record
 from session.storage.ladder import ladder
 from session.storage.players import find_player
+from session.table.challenges import challenge
 from web.context import parts, store
 from web.requests import Id
 from web.routes import Routes, body, query

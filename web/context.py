@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from flask import current_app
 
 from session.exchange.uploads import Uploads
-from session.live.loop import Live
+from session.live import Live
 from session.storage.store import Store
 from web.pairing import Pairing
 from web.rate_limits import FRAMES_A_SECOND, RateLimit

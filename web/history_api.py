@@ -6,9 +6,9 @@ from msgspec import UNSET, Struct, UnsetType
 
 from session.errors import NotFoundError
 from session.names import Names, clean_names
+from session.reports.review import GameDetails, game_details
 from session.storage import games, history
 from session.storage.history import GameLine, MatchLine
-from session.storage.review import GameDetails, game_details
 from session.storage.sessions import find_session
 from web.context import parts, store
 from web.requests import CommandRequest, SearchQuery

@@ -49,7 +49,7 @@ def photo_finish() -> Response:
 @routes.post("/commands", phones=True)
 def obey() -> LiveState:
     live, command = parts().live, body(CommandRequest).command()
-    live.ask(lambda: live.table.sitting.obey(command))
+    live.ask(lambda: live.table.refereeing.obey(command))
     return live.board.read()
 
 

@@ -6,13 +6,13 @@ from msgspec import Struct
 
 from referee.errors import InputError
 from referee.rules import Rules
-from session.exchange.presets import load_preset, presets
 from session.exchange.rule_choices import RuleChoices, rule_choices
-from session.live.changes import RuleSettings, SettingsChange
-from session.live.sources import DEMO, PHONE, shown_name
 from session.names import Names
+from session.pipeline.sources import DEMO, PHONE, shown_name
+from session.presets import load_preset, presets
 from session.storage.head_starts import FairCards, fair_cards
 from session.storage.settings import PilePlaces, Recording, Voice
+from session.table.changes import RuleSettings, SettingsChange
 from vision.sources.webcams import list_webcams
 from web.context import parts, store
 from web.guards import from_network, only_on_this_computer

@@ -7,11 +7,11 @@ from msgspec import Struct
 from referee.events import Pile
 from referee.rules import Rules
 from referee.state import Phase, State
-from session.live.challenges import Challenge
 from session.opponent.computer import Computer
 from session.opponent.flipping import flippers
 from session.opponent.opponents import PERSON, opponent_title
 from session.opponent.slapping import Slap
+from session.table.challenges import Challenge
 
 _BOTH = "Turn up a card on each pile."
 

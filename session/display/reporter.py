@@ -21,12 +21,12 @@ from session.display.state import (
     PlayerState,
     SourceState,
 )
-from session.live.resuming import Offer
-from session.live.table import Table
 from session.names import seat_name
 from session.opponent.opponents import COMPUTER
+from session.table.resuming import Offer
+from session.table.table import Table
 from vision.health import Advice
-from vision.sources.addresses import without_password
+from vision.sources.addresses import without_secrets
 from vision.state import TableState
 
 _ADVICE = 1.0  # seconds between checks of the picture's quality
@@ -43,18 +43,18 @@ class Reporter:
         self._seen: list[Advice] = []
 
     def report(self, offer: Offer | None, afresh: bool) -> LiveState:
-        table, sitting = self._table, self._table.sitting
-        if afresh or len(sitting.referee.events) != self._logged:
-            self._logged, self._scoreboard = len(sitting.referee.events), scoreboard(table)
-        board, picture, loop = self._scoreboard, sitting.watcher.state(), table.photo_finish.loop
+        table, refereeing = self._table, self._table.refereeing
+        if afresh or len(refereeing.referee.events) != self._logged:
+            self._logged, self._scoreboard = len(refereeing.referee.events), scoreboard(table)
+        board, picture, loop = self._scoreboard, refereeing.watcher.state(), table.photo_finish.loop
         finish = PhotoFinishState(loop.call.id, [f.time for f in loop.frames]) if loop else None
         challenge = table.challenge
         # Against the computer, the person is player 1 wherever they sit.
         places = picture.seats if picture.seats and not challenge else (None, None)
         state = LiveState(
-            session=sitting.journal.session.id if sitting.journal else None,
+            session=refereeing.journal.session.id if refereeing.journal else None,
             game_id=board.game_id,
-            time=sitting.time,
+            time=refereeing.time,
             phase=board.state.phase,
             players=[
                 PlayerState(
@@ -76,13 +76,15 @@ class Reporter:
             match=board.match,
             rules=board.rules,
             next_rules=table.rules if table.rules != board.rules else None,
-            computer=computer_state(challenge, sitting.computer, board.state, board.rules)
+            computer=computer_state(challenge, refereeing.computer, board.state, board.rules)
             if challenge
             else None,
             source=self._source(picture),
             looking=table.looking,
             voice=table.settings.voice,
-            recording=sitting.filming.mode if sitting.filming and not table.finished else "off",
+            recording=refereeing.filming.mode
+            if refereeing.filming and not table.finished
+            else "off",
             advice=[Notice(each.code, each.text) for each in self._current_advice(picture)],
             alerts=self._alerts(),
             photo_finish=finish,
@@ -105,7 +107,7 @@ class Reporter:
         if feed is None:
             return None
         return SourceState(
-            name=without_password(feed.name),
+            name=without_secrets(feed.name),
             kind=type(feed).__name__.removesuffix("Feed").lower(),
             simulated=table.is_simulated,
             ended=table.finished,
@@ -118,13 +120,13 @@ class Reporter:
         )
 
     def _alerts(self) -> list[Notice]:
-        table, sitting = self._table, self._table.sitting
-        journal = next(iter(table.unsaved), sitting.journal)
-        filming = None if table.finished else sitting.filming
+        table, refereeing = self._table, self._table.refereeing
+        journal = next(iter(table.unsaved), refereeing.journal)
+        filming = None if table.finished else refereeing.filming
         parts = {"source": table.feed, "storage": journal, "recording": filming}
         troubles = {code: part.trouble for code, part in parts.items() if part and part.trouble}
         alerts = table.alerts | troubles
-        return [Notice(code, without_password(text)) for code, text in alerts.items()]
+        return [Notice(code, without_secrets(text)) for code, text in alerts.items()]
 
 
 def _pile(pile: Pile, state: State, picture: TableState) -> PileReport:

@@ -12,12 +12,12 @@ from referee.rules import Rules
 from referee.state import GameState, Phase, State
 from referee.summary import in_order, summarise_games
 from session.display.state import GameReport
-from session.live.table import Table
 from session.names import Names
 from session.reports.shown import CallReport, call_report, summary_report
 from session.storage.games import game_numbered
 from session.storage.history import MatchLine, game_line, match_line
 from session.storage.matches import latest_match
+from session.table.table import Table
 
 _MOST_WITHDRAWN = 40  # calls; older ones are of no use to somebody at the table
 
@@ -35,8 +35,8 @@ class Scoreboard:
 
 
 def scoreboard(table: Table) -> Scoreboard:
-    sitting = table.sitting
-    state, rules, game = sitting.state, sitting.referee.rules, sitting.state.game
+    refereeing = table.refereeing
+    state, rules, game = refereeing.state, refereeing.referee.rules, refereeing.state.game
     if game and game.number == table.dismissed and not table.in_game:
         ready = Referee(table.rules).state()
         state = replace(ready, phase=Phase.PAUSED) if state.phase is Phase.PAUSED else ready
@@ -44,12 +44,12 @@ def scoreboard(table: Table) -> Scoreboard:
     names, game_id, match = _stored(table, game)
     if game is None:
         return Scoreboard(state, rules, names, [], None, None, None, match)
-    calls, withdrawn = sitting.calls(), sitting.referee.withdrawn
+    calls, withdrawn = refereeing.calls(), refereeing.referee.withdrawn
     standing = in_order(call for call in calls if call.id not in withdrawn)
     old = {call.id for call in [c for c in calls if c.id in withdrawn][:-_MOST_WITHDRAWN]}
     listed = [call_report(call, call.id in withdrawn) for call in calls if call.id not in old]
     on_table = [call.id for call in standing if call.kind in LANDINGS or call.kind is Kind.TOOK]
-    report = _game_report(game, standing, rules, names, sitting.time)
+    report = _game_report(game, standing, rules, names, refereeing.time)
     last_call = on_table[-1] if on_table else None
     return Scoreboard(state, rules, names, listed, last_call, report, game_id, match)
 
@@ -73,7 +73,7 @@ def _game_report(
 
 def _stored(table: Table, game: GameState | None) -> tuple[Names, int | None, MatchLine | None]:
     """A stored game is shown under the names and in the match that it was stored with."""
-    journal, lineup = table.sitting.journal, table.lineup
+    journal, lineup = table.refereeing.journal, table.lineup
     names = (lineup.names[0], table.challenge.computer_name) if table.challenge else lineup.names
     # The journal reports a database in trouble; the dashboard can do without the score.
     with contextlib.suppress(InputError), table.store.reading() as db:

@@ -8,10 +8,10 @@ from referee.events import Kind, Pile, View
 from referee.rules import Rules
 from referee.state import Phase
 from session.display.computer_state import ComputerState
-from session.live.resuming import Offer
 from session.reports.shown import CallReport, SummaryReport
 from session.storage.history import MatchLine
 from session.storage.settings import Recording, Voice
+from session.table.resuming import Offer
 from vision.health import Loss
 from vision.state import Point
 

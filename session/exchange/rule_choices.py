@@ -9,7 +9,7 @@ from typing import Any
 from msgspec import Struct
 
 from referee.rules import FlipSource, Restart, Rules
-from session.exchange.presets import load_preset, presets
+from session.presets import load_preset, presets
 
 _LAYOUTS = {
     "speed": ("Speed", "Twenty cards each, with two side piles to flip from."),

@@ -16,8 +16,8 @@ from msgspec import Struct, structs
 
 from referee.errors import InputError
 from referee.rules import Rules
-from session.exchange.replaying import Saving, replay_video
 from session.names import Names
+from session.replaying import Saving, replay_video
 from session.storage.history import games_of_session
 from session.storage.store import Store
 from vision.reading.networks import Networks

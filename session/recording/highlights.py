@@ -8,7 +8,7 @@ from referee.events import LANDINGS, Kind, opponent
 from session.recording.shots import Shot, TitleCard, write_film
 from session.reports import endings
 from session.reports.call_words import headline
-from session.storage.review import GameDetails, game_details
+from session.reports.review import GameDetails, game_details
 from session.storage.store import Store
 
 _LENGTH = 20.0  # seconds

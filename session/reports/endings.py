@@ -7,11 +7,11 @@ from dataclasses import dataclass
 from msgspec import Struct
 
 from referee.events import LANDINGS, Kind, opponent
+from session.reports.bests import Best, personal_bests
 from session.reports.call_words import counted
+from session.reports.review import GameDetails, game_details
 from session.reports.shown import CallReport, MomentReport
-from session.storage.bests import Best, personal_bests
 from session.storage.history import MatchLine
-from session.storage.review import GameDetails, game_details
 from session.storage.store import Store
 
 _IN_ONE_GO = 2.0  # seconds between two cards of a run

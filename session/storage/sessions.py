@@ -16,7 +16,7 @@ from session.errors import NotFoundError
 from session.opponent.opponents import Opponent
 from session.storage.entries import Entry, Log
 from session.storage.store import Database
-from vision.sources.addresses import without_password
+from vision.sources.addresses import public_address
 
 _ENTRY = msgspec.json.Decoder(Entry)
 
@@ -73,7 +73,7 @@ def insert_session(db: Database, session: Session, resumable: bool = True) -> No
             session.id,
             session.started.isoformat(),
             session.kind,
-            without_password(storable(session.source)),
+            public_address(storable(session.source)),
             msgspec.json.encode(session.rules).decode(),
             session.note and storable(session.note),
             resumable and session.kind is SessionKind.LIVE,

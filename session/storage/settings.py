@@ -14,7 +14,7 @@ from referee.errors import InputError
 from referee.rules import Rules
 from session.names import NOBODY, Names
 from session.storage.store import Database, Store
-from vision.sources.addresses import without_password
+from vision.sources.addresses import public_address
 
 Recording = Literal["full", "table", "off"]
 Voice = Literal["standard", "beginner"]
@@ -62,7 +62,7 @@ def save_changes(db: Database, old: Settings, new: Settings) -> None:
             rules = _differences(old.rules.settings(), new.rules.settings())
             changes["rules"] = read_settings(db).rules.changed(rules)
     if "source" in changes and new.source:
-        changes["source"] = without_password(new.source)
+        changes["source"] = public_address(new.source)
     now = datetime.now(UTC).isoformat()
     rows = [(key, msgspec.json.encode(value).decode(), now) for key, value in changes.items()]
     db.executemany("INSERT OR REPLACE INTO settings VALUES (?, ?, ?)", rows)

@@ -19,7 +19,7 @@ from platformdirs import user_data_path
 from referee.errors import InputError
 from session.errors import UnwritableError
 from session.storage.schema import APPLICATION_ID, FORGET_PASSWORDS, MIGRATIONS
-from vision.sources.addresses import without_password
+from vision.sources.addresses import public_address
 
 _PATIENCE = 10.0  # seconds to wait for another writer
 _LOCK_PATIENCE = 0.3  # seconds; another copy that is tidying up holds a lock for less
@@ -225,6 +225,6 @@ class Store:
 
 
 def _run(db: Database, statements: Sequence[str]) -> None:
-    db.create_function("without_password", 1, without_password)
+    db.create_function("without_password", 1, public_address)
     for statement in statements:
         db.execute(statement)

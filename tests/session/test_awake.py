@@ -4,7 +4,7 @@ import pytest
 import wakepy
 
 from benchmarks.running import wait_for
-from session.live.awake import Awake
+from session.pipeline.awake import Awake
 
 
 @pytest.fixture(autouse=True)

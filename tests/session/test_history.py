@@ -8,14 +8,14 @@ import pytest
 from referee.errors import InputError
 from referee.events import Action, Command
 from referee.rules import Rules
-from session.live.editing import Editor
 from session.names import clean_names
+from session.reports.review import game_details
 from session.storage import history, players
 from session.storage.ladder import ladder
 from session.storage.records import player_record
-from session.storage.review import game_details
 from session.storage.search import EVERYTHING
 from session.storage.sessions import SessionKind
+from session.table.editing import Editor
 from tests.stored import store_session, won_by
 
 AB, BA, AC = ("North", "South"), ("South", "North"), ("north", "East")

@@ -11,10 +11,10 @@ from referee.cards import Card
 from referee.events import Kind, Pile, Tick
 from referee.referee import Referee
 from referee.rules import Rules
-from session.live.sitting import Sitting
 from session.opponent.choosing import Chooser
 from session.opponent.computer import Computer
 from session.opponent.skills import ghost_strength, skill_at
+from session.pipeline.refereeing import Refereeing
 from tests.scripts import START, heard, said, sightings
 from tests.solo import cards, stack_the_deck
 
@@ -24,7 +24,7 @@ class Table:
 
     def __init__(self, monkeypatch, hand, rules=None):
         stack_the_deck(monkeypatch, hand)
-        self.sitting = Sitting(None, Referee(rules or Rules()))
+        self.sitting = Refereeing(None, Referee(rules or Rules()))
         self.computer, self.time = Computer(self.sitting, lambda: skill_at(3), seed=1), 0.0
         self.referee = self.sitting.referee
         self.see(START)

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from referee.errors import InputError
 from referee.rules import Rules
-from session.exchange.presets import load_rules, presets
+from session.presets import load_rules, presets
 
 HOUSE = '# Zoë\'s rules\nbased_on = "speed-15"\nAce-Wraps = false\n\ncards = [14, 16]\n'
 anything = st.recursive(

@@ -9,10 +9,10 @@ import cv2
 import pytest
 
 from referee.rules import Rules
-from session.exchange.replaying import Saving
 from session.recording.budget import enforce_cap
 from session.recording.encoding import VideoWriter
 from session.recording.filming import IDLE
+from session.replaying import Saving
 from session.storage.games import star_game
 from session.storage.history import list_games
 from session.storage.videos import VideoLine, register, videos_of

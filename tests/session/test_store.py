@@ -12,13 +12,13 @@ import pytest
 from referee.errors import InputError
 from referee.events import Action, Command
 from referee.rules import Rules
-from session.live.editing import Editor
+from session.reports.review import game_details
 from session.storage.history import list_games
 from session.storage.ladder import ladder
-from session.storage.review import game_details
 from session.storage.schema import FORMAT, MIGRATIONS
 from session.storage.settings import load_settings
 from session.storage.store import Store
+from session.table.editing import Editor
 from tests.scripts import NAMES
 from tests.stored import store_session, won_by
 from vision.videos import Video

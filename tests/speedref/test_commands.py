@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 
-from session.exchange.presets import SEEDS
+from session.presets import SEEDS
 from tests.footage import OPENING, demo_pictures, write_video
 
 KEYS = ["time", "called_at", "call", "pile", "card", "player", "withdrawn", "reason"]
@@ -54,7 +54,7 @@ def test_a_video_counts_once_however_it_is_named_or_converted(tmp_path, speedref
 
 
 def test_the_saved_demo_never_counts(speedref, opening, client, monkeypatch):
-    monkeypatch.setattr("session.live.sources.DEMO_VIDEO", opening)
+    monkeypatch.setattr("session.pipeline.sources.DEMO_VIDEO", opening)
     speedref("replay", "demo", "--save", "--players", "North", "South")
     assert [game["kind"] for game in speedref("history", "--json").lines] == ["demo"]
     assert client.get("/api/players").json["items"] == []

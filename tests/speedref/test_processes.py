@@ -22,7 +22,7 @@ import pytest
 from benchmarks.mjpeg import MjpegServer
 from benchmarks.running import COMMAND, running, wait_for
 from session import limits
-from session.live.sources import DEMO_VIDEO
+from session.pipeline.sources import DEMO_VIDEO
 from tests.footage import jpegs
 from vision.videos import Video
 

@@ -7,7 +7,7 @@ import pytest
 
 from referee.events import Pile
 from referee.referee import Referee
-from session.live.sitting import Sitting
+from session.pipeline.refereeing import Refereeing
 from tests.footage import OPENING, called_cards, demo_pictures, true_cards
 from tests.readings import LEFT, MAP, card
 from vision.frames import Frame
@@ -66,7 +66,7 @@ def test_face_down_cards_are_the_piles_only_between_side_piles():
 def test_cards_that_were_taken_for_the_piles_before_the_deal_leave_no_call(networks):
     _, played = next(demo_pictures(45, 46))
     pictures = [picture for _, picture in demo_pictures()]
-    sitting = Sitting(TableWatcher(networks), Referee())
+    sitting = Refereeing(TableWatcher(networks), Referee())
     bare = np.full_like(played, np.median(played, axis=(0, 1)))
     for number, picture in enumerate([bare] * 45 + pictures):
         shown = picture.copy()

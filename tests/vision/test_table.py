@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from referee.events import Pile
 from referee.referee import Referee
-from session.live.sitting import Sitting
+from session.pipeline.refereeing import Refereeing
 from tests.footage import (
     OPENING,
     TRUTH,
@@ -49,7 +49,7 @@ def test_the_demo_is_refereed_from_end_to_end(saved_demo):
 )
 def test_piles_players_and_calls_outlast_what_happens_to_the_camera(networks, change):
     pictures = [picture for _, picture in demo_pictures()]
-    sitting = Sitting(TableWatcher(networks), Referee())
+    sitting = Refereeing(TableWatcher(networks), Referee())
     for number in range(len(pictures)):
         sitting.see(Frame.from_bgr(number / 30, np.ascontiguousarray(change(number, pictures))))
     assert called_cards(sitting.referee, OPENING - 1) == true_cards(end=OPENING - 1)

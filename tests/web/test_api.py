@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from benchmarks.running import wait_for
 from referee.rules import Rules
-from session.live.sources import DEMO_VIDEO
+from session.pipeline.sources import DEMO_VIDEO
 from session.storage.settings import load_settings
 from tests.footage import TRUTH, WINNER, demo_pictures, moment, write_video
 from tests.scripts import NAMES

@@ -7,9 +7,9 @@ import pytest
 from benchmarks.computer import filmed, play_game
 from benchmarks.running import running
 from referee.rules import Rules
-from session.live import table
 from session.presets import load_preset
 from session.storage.sessions import SessionKind
+from session.table import table
 from tests.solo import PerfectCamera
 from tests.stored import save_settings, store_session, won_by
 from vision.videos import Video

@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from benchmarks.running import wait_for
-from session.exchange.presets import SEEDS, load_preset
+from session.presets import SEEDS, load_preset
 from session.sightings_csv import judge_file
 from tests.footage import WINNER, demo_pictures, moment, write_video
 from tests.scripts import NAMES

@@ -16,7 +16,7 @@ from referee.errors import InputError
 from vision.frames import Frame
 from vision.quads import Image
 from vision.sources import webcams
-from vision.sources.addresses import is_stream, without_password
+from vision.sources.addresses import is_stream, public_address
 from vision.sources.errors import UnavailableError
 from vision.sources.paths import pasted_path, unquoted
 from vision.sources.webcams import Capture, PermissionPendingError, Webcam, open_webcam
@@ -37,7 +37,6 @@ class Feed:
     def __init__(self, name: str) -> None:
         self.name = name
         self.trouble: str | None = None
-        self.remembered: str | None = None  # a better name to open it by next time, if it has one
         self.awaits_permission = self.ended = False
         self.received = self.dropped = 0
         # On Windows before Python 3.13, monotonic() moves only every 16 ms: half a frame.
@@ -120,7 +119,6 @@ class CameraFeed(_ReadingFeed):
         self._camera = camera
         self._capture: Capture | None = None
         super().__init__(camera.name if isinstance(camera, Webcam) else f"Camera {camera}")
-        self.remembered = camera.source if isinstance(camera, Webcam) else None
         # macOS shows its permission prompt only for an open on the main thread.
         try:
             self._capture = self._open()
@@ -162,7 +160,7 @@ class StreamFeed(_ReadingFeed):
     """Frames are stamped on arrival, since MJPEG carries no times."""
 
     def __init__(self, url: str) -> None:
-        super().__init__(without_password(url))
+        super().__init__(public_address(url))
         self.may_freeze = url.lower().startswith("http")  # until its codec is known
         self._url = url
         self._video: Video | None = None
@@ -249,7 +247,7 @@ class PhoneFeed(Feed):
 def open_feed(source: str) -> Feed:
     """A camera's number, a remembered camera, a stream's address or a file's path."""
     typed = unquoted(source)
-    if is_stream(typed) and not typed.lower().startswith("file:"):
+    if is_stream(typed):
         return StreamFeed(typed)
     if webcam := webcams.remembered_webcam(source):
         return CameraFeed(webcam)

@@ -18,16 +18,16 @@ from referee.rules import Rules
 from session.display.board import Board
 from session.display.reporter import Reporter
 from session.display.state import Notice
-from session.live import resuming
-from session.live.challenges import Challenge
-from session.live.editing import Editor
-from session.live.setup import Setup
-from session.live.sources import open_source, usual_source
-from session.live.table import Table
+from session.pipeline.sources import open_source, usual_source
 from session.storage.settings import load_settings
 from session.storage.store import Store
+from session.table import resuming
+from session.table.challenges import Challenge
+from session.table.editing import Editor
+from session.table.setup import Setup
+from session.table.table import Table
 from vision.reading.networks import Networks
-from vision.sources.addresses import without_password
+from vision.sources.addresses import without_secrets
 from vision.sources.feeds import Feed
 
 _STEP = 0.03  # seconds that the loop waits for a frame before it looks at its requests
@@ -153,12 +153,12 @@ class Live:
         table, now = self.table, time.monotonic()
         news |= table.save()
         if news or now - self._reported_at >= _ROUTINE:
-            game = table.sitting.state.game
+            game = table.refereeing.state.game
             if (
                 game
                 and game.winner
-                and table.sitting.journal
-                and table.sitting.journal.session.counts
+                and table.refereeing.journal
+                and table.refereeing.journal.session.counts
             ):
                 self._offer = None
             self._reported_at = now
@@ -172,13 +172,13 @@ class Live:
         table.alerts["fault"], table.frame = text, None
         # The fault may lie in these steps too, and the dashboard must still hear of it.
         try:
-            table.sitting.lose_picture()
+            table.refereeing.lose_picture()
             self._report(news=True)
         except Exception:
             log.exception("Recovering failed")
-            alerts = [Notice("fault", without_password(text))]
+            alerts = [Notice("fault", without_secrets(text))]
             self.board.post(structs.replace(self.board.read(), alerts=alerts))
-        table.sitting.watcher = table.new_watcher()
+        table.refereeing.watcher = table.new_watcher()
         self._stopping.wait(_STEP)
 
     def _save_the_rest(self) -> None:

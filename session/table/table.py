@@ -15,22 +15,22 @@ from referee.events import Kind, Pile
 from referee.referee import Referee
 from referee.rules import Rules
 from referee.state import Phase
-from session.display.photo_finish import PhotoFinish
-from session.live.awake import Awake
-from session.live.challenges import Challenge
-from session.live.sitting import Sitting
-from session.live.sources import DEMO, PHONE, lasting_name
 from session.opponent.computer import Computer
 from session.opponent.skills import Skill
+from session.pipeline.awake import Awake
+from session.pipeline.refereeing import Refereeing
+from session.pipeline.sources import DEMO, PHONE, lasting_name
+from session.recording.photo_finish import PhotoFinish
 from session.storage.journal import Journal
 from session.storage.matches import Lineup, new_series
 from session.storage.sessions import Session, SessionKind
 from session.storage.settings import Settings
 from session.storage.store import Store
+from session.table.challenges import Challenge
 from vision.frames import Frame
 from vision.health import Advice, CameraWatch
 from vision.reading.networks import Networks
-from vision.sources.addresses import without_password
+from vision.sources.addresses import public_address
 from vision.sources.feeds import Feed, FileFeed
 from vision.table import TableWatcher
 
@@ -61,7 +61,7 @@ class Table:
         self.dismissed: int | None = None  # the number of a game whose result is no longer shown
         self.alerts: dict[str, str] = {}
         self.photo_finish = PhotoFinish()
-        self.sitting = Sitting(TableWatcher(networks), Referee(settings.rules))
+        self.refereeing = Refereeing(TableWatcher(networks), Referee(settings.rules))
         self.unsaved: list[Journal] = []  # ended sessions that still wait for room on the disk
         self.rules_changed_at = 0.0  # on the session's clock
         self._demo_rules, self._side_series = demo_rules, new_series()
@@ -88,17 +88,17 @@ class Table:
 
     @property
     def in_game(self) -> bool:
-        return self.sitting.state.in_game and not self.finished
+        return self.refereeing.state.in_game and not self.finished
 
     @property
     def in_play(self) -> bool:
         """Whether a game is on that is more than its starting cards."""
-        return self.in_game and self.sitting.has_play()
+        return self.in_game and self.refereeing.has_play()
 
     def is_watching(self, source: str) -> bool:
         """A page knows a stream's address only without its password."""
         own = self.source
-        return own is not None and lasting_name(source) in (own, without_password(own))
+        return own is not None and lasting_name(source) in (own, public_address(own))
 
     @property
     def has_camera(self) -> bool:
@@ -119,7 +119,7 @@ class Table:
         self._awake.renew()
         self.finished, self._frame_at, self._side_series = False, time.monotonic(), new_series()
         self.alerts.pop("source", None)
-        self.sitting = Sitting(self.new_watcher(), Referee(self.rules))
+        self.refereeing = Refereeing(self.new_watcher(), Referee(self.rules))
         self.next_session()
 
     def face(self, challenge: Challenge | None) -> None:
@@ -137,59 +137,60 @@ class Table:
 
     def next_session(self, keep_the_deal: bool = True) -> None:
         """Go on watching in a new session, which takes over the cards of a game that has begun."""
-        old = self.sitting
+        old = self.refereeing
         # A game whose video has ended cannot go on, and stays where it is stored.
         carried = old.this_deal() if keep_the_deal and not self.finished else []
         if old.journal and old.state.game and self.in_game and carried:
             old.journal.disown(old.state.game.number)
         self._leave(old)
         self.sit(
-            Sitting(old.watcher, self._new_journal() or Referee(self.rules), old.offset), old.time
+            Refereeing(old.watcher, self._new_journal() or Referee(self.rules), old.offset),
+            old.time,
         )
-        self.sitting.catch_up(carried)
+        self.refereeing.catch_up(carried)
         # Cards that were played while looking may only have been a check of the seats.
-        if old.journal is None and self.sitting.journal and self.sitting.state.game:
-            self.sitting.journal.disown(self.sitting.state.game.number)
+        if old.journal is None and self.refereeing.journal and self.refereeing.state.game:
+            self.refereeing.journal.disown(self.refereeing.state.game.number)
 
-    def sit(self, sitting: Sitting, time: float) -> None:
-        self.sitting, self.photo_finish, self.dismissed = sitting, PhotoFinish(), None
-        sitting.time = self.rules_changed_at = time
-        sitting.record(self.settings)
+    def sit(self, refereeing: Refereeing, time: float) -> None:
+        self.refereeing, self.photo_finish, self.dismissed = refereeing, PhotoFinish(), None
+        refereeing.time = self.rules_changed_at = time
+        refereeing.record(self.settings)
         if (challenge := self.challenge) and not self.looking:
             seed = random.getrandbits(64) if challenge.seed is None else challenge.seed
-            sitting.computer = Computer(sitting, partial(self._skill, challenge), seed)
+            refereeing.computer = Computer(refereeing, partial(self._skill, challenge), seed)
 
     def change(self, settings: Settings) -> None:
         """New names apply at once, and new rules from the next game."""
-        old, self.settings, sitting = self.settings, settings, self.sitting
-        game, journal = sitting.state.game, sitting.journal
+        old, self.settings, refereeing = self.settings, settings, self.refereeing
+        game, journal = refereeing.state.game, refereeing.journal
         if (old.recording, old.video_gigabytes) != (settings.recording, settings.video_gigabytes):
-            sitting.record(settings)
+            refereeing.record(settings)
         if old.piles != settings.piles and self.frame:
             self._pin(self.frame)
         if journal and journal.lineup != self.lineup:
             journal.lineup = self.lineup
             # A game that only waits to be told its winner was played in the old seats.
-            if game and self.in_game and sitting.state.phase is not Phase.ASKING:
+            if game and self.in_game and refereeing.state.phase is not Phase.ASKING:
                 journal.reseat(game.number)
         if old.rules != settings.rules:
-            self.rules_changed_at = sitting.time
+            self.rules_changed_at = refereeing.time
         self.follow_rules()
 
     def follow_rules(self) -> None:
         """A game that was played before the rules changed keeps its session until the next deal."""
-        sitting = self.sitting
-        if sitting.referee.rules == self.rules:
+        refereeing = self.refereeing
+        if refereeing.referee.rules == self.rules:
             return
-        if sitting.has_play():
-            began = min(call.time for call in sitting.calls())
+        if refereeing.has_play():
+            began = min(call.time for call in refereeing.calls())
             if began <= self.rules_changed_at or not self.in_game:
                 return
         self.next_session()
 
     def dismiss_result(self) -> None:
         """Show the table as it is set for the next game, not as the last one left it."""
-        game = self.sitting.state.game
+        game = self.refereeing.state.game
         if game and not self.in_game:
             self.dismissed = game.number
 
@@ -202,15 +203,15 @@ class Table:
             news = self._see(frame)
         elif feed.ended:
             self.finished = news = True
-            self.sitting.finish()
+            self.refereeing.finish()
             self._awake.release()
         elif time.monotonic() - self._frame_at > _SILENCE and not isinstance(feed, FileFeed):
-            self.sitting.lose_picture()
+            self.refereeing.lose_picture()
         return news
 
     def save(self) -> bool:
         """Write what is new, or what could not be written before. Returns whether there was any."""
-        journals = [*self.unsaved, self.sitting.journal]
+        journals = [*self.unsaved, self.refereeing.journal]
         written = [journal for journal in journals if journal and journal.try_to_write()]
         for journal in written:
             if journal in self.unsaved:
@@ -221,15 +222,15 @@ class Table:
     def close(self) -> None:
         """Stop watching. A session that could not be written is left in ``unsaved``."""
         if not self.finished:
-            self.sitting.finish()
-        self._leave(self.sitting)
+            self.refereeing.finish()
+        self._leave(self.refereeing)
         if self.feed:
             self.feed.close()
         self._awake.release()
 
     def advice(self) -> list[Advice]:
         watching = self.feed and not self.finished
-        return self.sitting.watcher.advice() + self._camera.advice() if watching else []
+        return self.refereeing.watcher.advice() + self._camera.advice() if watching else []
 
     def new_watcher(self) -> TableWatcher:
         return TableWatcher(self.networks, self.feed is not None and self.feed.may_freeze)
@@ -238,9 +239,9 @@ class Table:
         first, self.frame, self._frame_at = self.frame is None, frame, time.monotonic()
         if first and self.is_watching(self.settings.source or ""):
             self._pin(frame)
-        computer = self.sitting.computer
+        computer = self.refereeing.computer
         said = computer.news if computer else None
-        changes = self.sitting.see(frame)
+        changes = self.refereeing.see(frame)
         for change in changes:
             if change.call.kind in (Kind.FOUL, Kind.LATE) and not change.withdrawn:
                 self.photo_finish.want(change.call)
@@ -248,9 +249,9 @@ class Table:
         if changes:
             self._awake.renew()
             self.follow_rules()
-        if box := self.sitting.watcher.box_around(frame, Pile, 1.0):
+        if box := self.refereeing.watcher.box_around(frame, Pile, 1.0):
             self.photo_finish.keep(
-                replace((self.sitting.shown or frame).cropped(box), time=self.sitting.time)
+                replace((self.refereeing.shown or frame).cropped(box), time=self.refereeing.time)
             )
         return bool(changes) or (computer is not None and computer.news != said)
 
@@ -260,17 +261,17 @@ class Table:
 
     def _pin(self, frame: Frame) -> None:
         if self.settings.piles is None:
-            self.sitting.watcher.unpin()
+            self.refereeing.watcher.unpin()
         else:
             left, right = np.array(self.settings.piles) * [frame.width, frame.height]
-            self.sitting.watcher.pin(left, right)
+            self.refereeing.watcher.pin(left, right)
 
     def _new_journal(self) -> Journal | None:
         if self.feed is None or self.looking:
             return None
         kind = SessionKind.COMPUTER if self.challenge else SessionKind.LIVE
         kind = SessionKind.DEMO if self.is_simulated else kind
-        session = Session.begin(kind, self.feed.name, self.rules, self.sitting.time)
+        session = Session.begin(kind, self.feed.name, self.rules, self.refereeing.time)
         if self.challenge:
             session = replace(session, opponent=self.challenge.opponent)
         self.alerts.pop("storage", None)
@@ -280,9 +281,9 @@ class Table:
             self.alerts["storage"] = f"{error} Refereeing goes on, but nothing is kept."
             return None
 
-    def _leave(self, sitting: Sitting) -> None:
-        sitting.close_video()
-        if journal := sitting.journal:
+    def _leave(self, refereeing: Refereeing) -> None:
+        refereeing.close_video()
+        if journal := refereeing.journal:
             try:
                 journal.write()
                 journal.close()

@@ -7,7 +7,7 @@ from pathlib import Path
 import seeds
 from referee.errors import InputError
 from vision.sources import webcams
-from vision.sources.addresses import HIDDEN, is_stream, without_password
+from vision.sources.addresses import is_stream, public_address
 from vision.sources.feeds import Feed, FileFeed, PhoneFeed, open_feed
 from vision.sources.paths import unquoted
 
@@ -18,7 +18,7 @@ DEMO_VIDEO = Path(seeds.__file__).with_name("demo.mp4")
 def open_source(source: str) -> Feed:
     if source == PHONE:
         return PhoneFeed()
-    if is_stream(source) and f"={HIDDEN}" in source:
+    if is_stream(source) and "=***" in source:
         raise InputError(
             f"The stream {source} needs its password, which speedref never stores; "
             "give the whole address again."
@@ -37,7 +37,7 @@ def shown_name(source: str) -> str:
     """The name that a page is told, and may send back."""
     remembered = webcams.remembered_webcam(source)
     present = remembered and remembered.among(webcams.list_webcams())
-    return str(present.number) if present else without_password(source)
+    return str(present.number) if present else public_address(source)
 
 
 def usual_source(remembered: str | None) -> str | None:

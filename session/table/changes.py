@@ -9,10 +9,10 @@ from msgspec import UNSET, Meta, Struct, UnsetType, structs
 from referee.errors import InputError
 from referee.rules import Rules
 from session.errors import Answer
-from session.live.sources import DEMO, lasting_name
 from session.names import Names, clean_names
+from session.pipeline.sources import DEMO, lasting_name
 from session.storage.settings import Gigabytes, PilePlaces, Recording, Settings, Voice
-from vision.sources.addresses import without_password
+from vision.sources.addresses import public_address
 
 _PILES_APART = 0.03  # shares of the picture; nearer than this, two markers are on one pile
 
@@ -43,7 +43,7 @@ class SettingsChange(Struct, frozen=True, forbid_unknown_fields=True):
         source = None if self.source is None else old.source
         if self.source and self.source != DEMO:
             source = lasting_name(self.source)
-        same_view = without_password(source or "") == without_password(old.source or "")
+        same_view = public_address(source or "") == public_address(old.source or "")
         rules = old.rules if self.rules is UNSET else Rules().changed(self.rules)
         piles = old.piles if same_view else None
         return structs.replace(

@@ -9,13 +9,13 @@ from msgspec import structs
 from referee.matches import match_score
 from referee.rules import Rules
 from session.errors import Answer, QuestionError
-from session.live.changes import SettingsChange
-from session.live.seating import NameChange, Seating, is_same_person
 from session.storage.head_starts import cards_for
 from session.storage.history import match_line
 from session.storage.matches import SINGLE, Match
 from session.storage.settings import Settings
 from session.storage.store import Database
+from session.table.changes import SettingsChange
+from session.table.seating import NameChange, Seating, is_same_person
 
 
 @dataclass(frozen=True)

@@ -30,7 +30,7 @@ def shifted(event: E, offset: float) -> E:
     return replace(event, time=round(event.time + offset, 3))
 
 
-class Sitting:
+class Refereeing:
     """A referee at work, with a journal if the session is kept.
 
     ``offset`` is added to the frames' times to give the session's.
@@ -117,7 +117,7 @@ class Sitting:
         return self._listener.feed(event)
 
     def catch_up(self, events: Iterable[Event]) -> None:
-        """Take over what another sitting has seen. Its commands and its computer were its own."""
+        """Take over what was seen in another session, but not its commands or its computer."""
         for event in events:
             if isinstance(event, Tick) or (isinstance(event, Sighting) and not event.virtual):
                 self._hear(event)

@@ -9,14 +9,14 @@ from typing import TYPE_CHECKING
 
 from referee.errors import InputError
 from referee.events import Command
+from session.reports.review import about_game
 from session.storage import deleting
 from session.storage.games import Game
 from session.storage.journal import Journal, reopened
-from session.storage.review import about_game
 from session.storage.store import Store
 
 if TYPE_CHECKING:  # the command line edits with no table, and should not wait for vision to load
-    from session.live.table import Table
+    from session.table.table import Table
 
 
 class Editor:
@@ -31,7 +31,7 @@ class Editor:
             if game:
                 command = about_game(command, journal.referee, game.number)
             if table := self._table_with(session):
-                table.sitting.obey(command)
+                table.refereeing.obey(command)
             else:
                 journal.feed(replace(command, time=journal.time))
 
@@ -45,7 +45,7 @@ class Editor:
 
     def delete_videos(self, session: str, game: Game | None = None) -> int:
         if table := self._table_with(session):
-            table.sitting.close_video()
+            table.refereeing.close_video()
             return deleting.delete_videos(self._store, session, game)
         lock = self._store.claim(session)
         try:
@@ -66,20 +66,20 @@ class Editor:
         table = self._table_with(session)
         if table is None:
             return
-        current = table.sitting.state.game
+        current = table.refereeing.state.game
         if current and table.in_play and (game is None or game.number == current.number):
             raise InputError("That game is still being played; end it first.")
-        table.sitting.close_video()
+        table.refereeing.close_video()
 
     def _table_with(self, session: str) -> Table | None:
-        journal = self._table and self._table.sitting.journal
+        journal = self._table and self._table.refereeing.journal
         return self._table if journal and journal.session.id == session else None
 
     @contextlib.contextmanager
     def _journal(self, session: str) -> Iterator[Journal]:
         table = self._table_with(session)
-        if table and table.sitting.journal:
-            yield table.sitting.journal
+        if table and table.refereeing.journal:
+            yield table.refereeing.journal
         else:
             with reopened(self._store, session) as journal:
                 yield journal

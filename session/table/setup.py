@@ -8,15 +8,15 @@ from msgspec import structs
 
 from referee.errors import InputError
 from session.errors import Answer, QuestionError
-from session.live.changes import SettingsChange
-from session.live.planning import Plan, plan_change
-from session.live.seating import rename_in_match
-from session.live.sources import DEMO, PHONE, open_source
-from session.live.table import Table
 from session.names import likeness
+from session.pipeline.sources import DEMO, PHONE, open_source
 from session.storage import matches
 from session.storage.head_starts import remember_head_start
 from session.storage.settings import Settings, save_changes
+from session.table.changes import SettingsChange
+from session.table.planning import Plan, plan_change
+from session.table.seating import rename_in_match
+from session.table.table import Table
 from vision.sources.feeds import FileFeed
 
 

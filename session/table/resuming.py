@@ -10,16 +10,16 @@ from msgspec import structs
 from referee.errors import InputError
 from referee.events import Pile, Sighting, View
 from referee.summary import summarise_games
-from session.live.seating import Seating, is_same_person, rename_in_match
-from session.live.sitting import Sitting, shifted
-from session.live.table import Table
 from session.names import Names
+from session.pipeline.refereeing import Refereeing, shifted
 from session.storage import matches
 from session.storage.head_starts import cards_for
 from session.storage.history import MatchLine, match_line, newest_live_game
 from session.storage.journal import Journal
 from session.storage.settings import Settings, read_settings, rules_saved_since
 from session.storage.store import Store
+from session.table.seating import Seating, is_same_person, rename_in_match
+from session.table.table import Table
 
 
 class Offer(MatchLine, frozen=True):
@@ -57,7 +57,7 @@ def resume(table: Table, offer: Offer) -> None:
     """
     if table.feed is None or table.finished or table.is_simulated:
         raise InputError("Choose a camera first; then resume the match.")
-    journal, fresh = Journal.take_up(table.store, offer.session), table.sitting
+    journal, fresh = Journal.take_up(table.store, offer.session), table.refereeing
     try:
         settings = _settings_for(journal, offer, table.settings)
     except BaseException:
@@ -69,7 +69,7 @@ def resume(table: Table, offer: Offer) -> None:
     table.challenge = None
     table.looking, table.series, table.settings = False, journal.lineup.series, settings
     table.sit(
-        Sitting(fresh.watcher, journal, round(offset + fresh.offset, 3)),
+        Refereeing(fresh.watcher, journal, round(offset + fresh.offset, 3)),
         round(fresh.time + offset, 3),
     )
     table.rules_changed_at = last
@@ -77,8 +77,8 @@ def resume(table: Table, offer: Offer) -> None:
         table.dismiss_result()
     table.change(settings)
     for pile in Pile:
-        table.sitting.feed(Sighting(last, pile, View.LOST))
-    table.sitting.catch_up(shifted(event, offset) for event in fresh.referee.events)
+        table.refereeing.feed(Sighting(last, pile, View.LOST))
+    table.refereeing.catch_up(shifted(event, offset) for event in fresh.referee.events)
     table.follow_rules()
     fresh.close_video()
     if fresh.journal:

@@ -1,1 +1,0 @@
-"""The loop, and what the table shows now."""

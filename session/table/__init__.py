@@ -1,0 +1,1 @@
+"""Who is playing what, from which source: one immutable set-up, changed by commands."""
