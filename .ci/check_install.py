@@ -1,4 +1,7 @@
-"""Install the last commit as people do, and use each install outside the checkout."""
+"""Install the last commit as people do, and use each install outside the checkout.
+
+The argument is the newest Python at hand.
+"""
 
 from __future__ import annotations
 
@@ -25,17 +28,6 @@ def run(*command: object) -> str:
     ).stdout
 
 
-def newest_python() -> str:
-    """The newest released CPython on PATH or in pyenv."""
-    pyenv = Path(os.environ.get("PYENV_ROOT", Path.home() / ".pyenv"))
-    folders = [*map(str, pyenv.glob("versions/3*/bin")), os.environ["PATH"]]
-    listing = [*UV[:3], "python", "list", "--only-installed", "--output-format", "json"]
-    search = os.environ | {"PATH": os.pathsep.join(folders)}
-    found = json.loads(subprocess.run(listing, check=True, capture_output=True, env=search).stdout)
-    released = [each for each in found if each["version"].replace(".", "").isdigit()]
-    return str(max(released, key=lambda each: each["version_parts"]["minor"])["path"])
-
-
 def check(folder: str, how: str) -> None:
     speedref = Path(folder, "bin", "speedref").absolute()
     printed = run(speedref, "replay", ROOT / "seeds/demo.mp4", "--json")
@@ -57,7 +49,7 @@ def check_contents(wheel: Path) -> None:
     assert not [name for name in shipped if name.startswith(("models/training", "tests"))]
 
 
-def main() -> None:
+def main(python: str) -> None:
     os.environ.pop("PYTHONPATH", None)
     with tempfile.TemporaryDirectory() as scratch:
         os.chdir(scratch)
@@ -67,7 +59,7 @@ def main() -> None:
         wheel = next(Path("dist").glob("*.whl"))
         check_contents(wheel)
 
-        run(python := newest_python(), "-m", "venv", "newest")
+        run(python, "-m", "venv", "newest")
         run("newest/bin/pip", "install", "--quiet", "--no-compile", wheel)
         assert "torch" not in run("newest/bin/pip", "freeze")
         check("newest", f"from the wheel with the newest of everything on {python}")
@@ -79,4 +71,4 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    main(sys.argv[1])

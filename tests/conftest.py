@@ -31,10 +31,11 @@ settings.load_profile("quick")
 
 
 @pytest.hookimpl(wrapper=True)
-def pytest_runtest_makereport():
-    """CI installs everything, so there a skipped test is a failure."""
+def pytest_runtest_makereport(item):
+    """CI installs everything, so there a skipped test is a failure. It runs the training apart."""
     report = yield
-    if report.skipped and os.environ.get("SPEEDREF_NO_SKIPS"):
+    apart = item.get_closest_marker("training") and item.config.option.markexpr != "training"
+    if report.skipped and os.environ.get("SPEEDREF_NO_SKIPS") and not apart:
         report.outcome, report.longrepr = "failed", f"not allowed in CI: {report.longrepr[-1]}"
     return report
 

@@ -54,8 +54,9 @@ def write_video(path, pictures, codec="libx264", pixels="yuv420p", prepare=None,
         stream = file.add_stream(codec, 30, options=options)
         for number, (time, picture) in enumerate(pictures):
             if number == 0:
-                stream.height, stream.width = picture.shape[:2]
-                stream.pix_fmt, stream.codec_context.time_base = pixels, base
+                context = stream.codec_context
+                context.height, context.width = picture.shape[:2]
+                context.pix_fmt, context.time_base = pixels, base
                 if prepare:
                     prepare(stream)
             frame = av.VideoFrame.from_ndarray(np.ascontiguousarray(picture), "bgr24")

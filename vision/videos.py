@@ -92,16 +92,13 @@ class Video:
         stream = containers.picture_stream(self._container)
         if stream is None:
             raise InputError(f"{self.name} has no picture that can be decoded; give a video.")
-        if (
-            stream.width * stream.height > MOST_PIXELS
-            or 0 < min(stream.width, stream.height) < LEAST_SIDE
-        ):
+        width, height = stream.codec_context.width, stream.codec_context.height
+        if width * height > MOST_PIXELS or 0 < min(width, height) < LEAST_SIDE:
             raise InputError(
-                f"{self.name} is {stream.width} by {stream.height} pixels, outside the limits; "
-                "use 360p to 8K."
+                f"{self.name} is {width} by {height} pixels, outside the limits; use 360p to 8K."
             )
         stream.codec_context.options = {"max_pixels": str(MOST_PIXELS)}
-        if stream.width * stream.height > 1920 * 1080 and not self.live:
+        if width * height > 1920 * 1080 and not self.live:
             stream.thread_type = "AUTO"
         else:
             stream.codec_context.thread_count = 1

@@ -132,7 +132,8 @@ def film(conditions: Conditions, path: Path, preset: str = "ultrafast") -> None:
     with av.open(str(path), "w", container_options={"movflags": "faststart"}) as container:
         options = {"crf": str(conditions.quality), "preset": preset, "threads": "1"}
         stream = container.add_stream("libx264", conditions.frame_rate, options=options)
-        (stream.width, stream.height), stream.pix_fmt = conditions.size, "yuv420p"
+        codec = stream.codec_context
+        (codec.width, codec.height), codec.pix_fmt = conditions.size, "yuv420p"
         for moment in stage.shots():
             packed = np.asarray(cv2.cvtColor(picture(moment), cv2.COLOR_BGR2YUV_I420), np.uint8)
             container.mux(stream.encode(av.VideoFrame.from_ndarray(packed, "yuv420p")))

@@ -64,9 +64,10 @@ class VideoWriter:
         options = {"crf": str(quality), "preset": preset, "threads": "1", "forced-idr": "1"}
         options |= {"tune": "zerolatency"} if crash_safe else {}
         self._stream = self._container.add_stream("libx264", 30, options=options)
-        self._stream.width, self._stream.height, self._stream.pix_fmt = width, height, "yuv420p"
+        codec = self._stream.codec_context
+        codec.width, codec.height, codec.pix_fmt = width, height, "yuv420p"
         # With the default of one frame, uneven times collide in the muxer.
-        self._stream.codec_context.time_base = _MILLISECOND
+        codec.time_base = _MILLISECOND
 
     def write(self, frame: Frame) -> None:
         picture = av.VideoFrame.from_ndarray(frame.packed(), "yuv420p")

@@ -50,6 +50,7 @@ def test_quick_runs_on_one_pile(tmp_path, networks):
 
 
 @pytest.mark.usefixtures("art")
+@pytest.mark.training
 @pytest.mark.skipif(not importlib.util.find_spec("ultralytics"), reason="needs the train extra")
 def test_training_runs_exports_evaluates_and_resumes(tmp_path):
     def train():
@@ -79,6 +80,7 @@ def test_training_runs_exports_evaluates_and_resumes(tmp_path):
 
 
 @pytest.mark.usefixtures("art")
+@pytest.mark.training
 @pytest.mark.skipif(not importlib.util.find_spec("torch"), reason="needs the train extra")
 def test_one_command_refits_the_trackers_numbers(tmp_path):
     sizes = ["--films", "1", "--rounds", "1", "--steps", "50", "--seconds", "8"]
