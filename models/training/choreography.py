@@ -119,7 +119,7 @@ class Choreography:
         else:
             flip = move.act is Act.FLIP
             poses = (self._flip if flip else self._play)(move, pile, player)
-            landing = Landing(time, pile, player, flip)
+            landing = Landing(time, pile, player, flip, poses[-1].ease is Ease.SLIDING)
             stack.append(Piece((FACES.index(move.card),), poses, player=player, landing=landing))
             self.cards.append(stack[-1])
 

@@ -15,13 +15,14 @@ _FRANTIC = Style((0.25, 0.25), fouls=0.03, races=0.4, hovers=0.2, leftovers=3)
 _JOKERS = Rules("speed-jokers", jokers=True, side_pile=6)
 _SPIT = Rules("spit", rounds=True, cards=(26, 26), side_pile=0)
 _DECKS = ("two-index", "two-index", "sheet", "four-index", "jumbo", "german", "french")
+_DIM_RATE = 20  # frames a second, at most
 _FIRST_FITTED, _FIRST_MEASURED = 1000, 9000  # seeds, so that no film is in both sets
 
 
 def random_film(seed: int) -> Conditions:
     """A game with any mix of people's habits, seen by any camera."""
     chance = Chance(f"film {seed}")
-    pace = chance.log_uniform(0.2, 0.8)
+    pace = chance.log_uniform(0.2, 0.6)
     style = Style(
         (pace * chance.uniform(0.7, 1.4), pace * chance.uniform(0.7, 1.4)),
         fouls=0.06,
@@ -29,13 +30,15 @@ def random_film(seed: int) -> Conditions:
         hovers=chance.uniform(0.1, 0.6),
         leftovers=chance.randint(0, 3),
         quickest=chance.uniform(0.12, 0.35),
-        stalls=(1.8, 1.8, 2.5, 6.5),
+        stalls=(1.8, 1.8, 2.5),
         blunders=(0.8, 2.2),
     )
     tilt = chance.choice([chance.uniform(0, 20), chance.uniform(0, 20), chance.uniform(25, 62)])
     turn = chance.choice([0, 0, 180, 90, chance.uniform(0, 360)]) if tilt > 20 else 0
-    dim, warm = chance.choice([1, 1, chance.uniform(0.35, 1)]), chance.uniform(0.7, 1)
-    rate = chance.choice([30, 30, 30, 30, 24, 15])
+    # In a dim room a webcam slows down, and keeps its shutter open for longer.
+    rate, warm = chance.choice([30, 30, 30, 24, 20, 20, 15, 15]), chance.uniform(0.7, 1)
+    dim = chance.uniform(0.4, 0.8) if rate <= _DIM_RATE else chance.uniform(0.75, 1)
+    shutter = chance.uniform(0.02, 0.04) if rate <= _DIM_RATE else chance.log_uniform(0.006, 0.03)
     return Conditions(
         seed,
         style=style,
@@ -53,13 +56,13 @@ def random_film(seed: int) -> Conditions:
         softness=chance.uniform(0.5, 1.1) * chance.happens(0.3),
         repeats=chance.choice([2, 3]) if rate == 30 and chance.happens(0.1) else 1,
         freezes=0.3 * chance.happens(0.1),
-        shutter=chance.log_uniform(0.006, 0.033),
+        shutter=shutter,
         deck=chance.choice(_DECKS),
         worn=chance.happens(0.3),
         table=chance.choice(TABLE_KINDS),
         shiny=chance.happens(0.15),
         light=(dim * warm**2, dim * warm, dim),
-        noise=chance.uniform(1, 4),
+        noise=chance.uniform(1, 3) / dim,
         skin=(chance.random(), chance.random()),
         quality=chance.randint(22, 29),
     )
@@ -68,11 +71,11 @@ def random_film(seed: int) -> Conditions:
 def fitting_films(count: int, seconds: float = 32) -> list[Conditions]:
     """The start of each game: more tables teach more than longer games.
 
-    In the first half, people hold cards in each other's way more than any really would.
+    In every third, people hold cards in each other's way more than any really would.
     """
     films = [random_film(_FIRST_FITTED + n) for n in range(count)]
     return [
-        replace(film, seconds=seconds, habits=replace(film.habits, crowding=n < count // 2))
+        replace(film, seconds=seconds, habits=replace(film.habits, crowding=n % 3 == 0))
         for n, film in enumerate(films)
     ]
 

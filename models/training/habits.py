@@ -84,16 +84,16 @@ def random_person(chance: Chance, bearing: float) -> Person:
         return chance.uniform(0.1, most) * chance.happens(probability)
 
     held = chance.choices(list(Held), [3, 4, 1.5, 1])[0]
-    nearest = 2.0 + 0.7 * abs(math.cos(math.radians(bearing)))
+    nearest = 1.7 + 0.9 * abs(math.cos(math.radians(bearing)))
     return Person(
         bearing,
-        chance.uniform(3.0, 4.0) if held is Held.OUT_OF_SIGHT else nearest + chance.uniform(0, 0.9),
+        chance.uniform(2.3, 4.0) if held is Held.OUT_OF_SIGHT else nearest + chance.uniform(0, 0.9),
         chance.uniform(0.1, 0.6) if held is Held.OUT_OF_SIGHT else chance.uniform(0.05, 0.3),
         held,
-        chance.uniform(0.1, 0.45),
+        chance.uniform(0.03, 0.45),
         chance.choice([0, 0, 90, -90, 140, -140]) + chance.gauss(0, 20),
         sometimes(0.5, 0.5),
-        chance.uniform(0.25, 0.6),
+        chance.log_uniform(0.15, 0.5),
         chance.uniform(0, 0.15),
         chance.uniform(1.03, 1.2),
         chance.choice([0.15, 0.3, 0.6, 1.0]),

@@ -47,6 +47,7 @@ class Landing:
     pile: Pile
     player: int
     is_flip: bool
+    is_thrown: bool
     until: float = math.inf
 
 

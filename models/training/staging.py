@@ -144,6 +144,8 @@ class Stage:
         in_order = left_to_right(left, right)
         row, middle = (right - left) * (1 if in_order else -1), (left + right) / 2
         first = first_seat(seats[0] - middle, seats[1] - middle, row)
+        landings = (card.landing for card in self.dance.cards if card.landing)
+        thrown = {(each.time, each.pile) for each in landings if each.is_thrown}
         for move in self.moves:
             if move.act in _TRUTHS:
                 player = move.player and (move.player if first else opponent(move.player))
@@ -153,6 +155,7 @@ class Stage:
                     "pile": move.pile and (move.pile if in_order else move.pile.other),
                     "card": move.card and str(move.card),
                     "until": move.until,
+                    "thrown": (move.time, move.pile) in thrown or None,
                     "player": None if move.act is Act.FLIP else player,
                 }
                 yield {key: value for key, value in fact.items() if value is not None}
