@@ -23,10 +23,10 @@ from session.pipeline.refereeing import Refereeing
 from session.pipeline.sources import DEMO_VIDEO
 from session.replaying import replay_video
 from speedref.options import shipped_networks
+from vision.layout.camera import Camera
+from vision.layout.footage import Footage
 from vision.reading.networks import Networks
 from vision.reading.runtime import open_model
-from vision.tracking.camera import Camera
-from vision.tracking.flow import Footage
 from vision.videos import Video
 
 _STOCK_FRAMES = 40

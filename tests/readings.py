@@ -3,9 +3,9 @@
 import numpy as np
 
 from referee.cards import DECK, Card
+from vision.landing.looks import Spotted
+from vision.layout.table_map import TableMap
 from vision.reading.readings import FACES, Belief, Reading
-from vision.tracking.looks import Spotted
-from vision.tracking.table_map import TableMap
 
 LEFT = -0.65
 VIEW = np.array([[100.0, 0, 400], [0, 100, 300], [0, 0, 1]])

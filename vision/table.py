@@ -9,18 +9,18 @@ from dataclasses import replace
 import numpy as np
 
 from referee.events import Pile, Sighting, View
+from vision.fitted import Fitted
 from vision.frames import LEAST_SIDE, Box, Frame
 from vision.health import ADVICE, Advice, Loss, LossWatch, advise
+from vision.landing.spotting import Spotter
+from vision.layout.finding import Finder, Finding
+from vision.layout.piles import CentrePile
+from vision.layout.rows import left_to_right
 from vision.quads import Vector
 from vision.reading.looking import CardReader
 from vision.reading.networks import Networks
 from vision.state import PileState, Point, TableState, share_of
-from vision.tracking.finding import Finder, Finding
-from vision.tracking.fitted import Fitted
-from vision.tracking.layout import left_to_right
-from vision.tracking.piles import CentrePile
-from vision.tracking.spotting import Spotter
-from vision.tracking.tracker import Tracker
+from vision.tracker import Tracker
 
 _GAP = 1.0  # seconds between frames that count as a lost picture
 _SMOOTHING = 0.1  # share of each gap between frames that goes into the usual one

@@ -12,14 +12,14 @@ from typing import Any
 import numpy as np
 
 from models.training.watching import Fact, Watched
+from vision.fitted import NAMES, Fitted, Model
+from vision.landing.looks import Look
+from vision.landing.stacks import Stack
+from vision.landing.tracks import Track
+from vision.players.seats import SEATS
 from vision.quads import Vector
 from vision.reading.readings import FACES
-from vision.tracking.fitted import NAMES, Fitted, Model
-from vision.tracking.looks import Look
-from vision.tracking.seats import SEATS
-from vision.tracking.stacks import Stack
-from vision.tracking.tracker import Tracker
-from vision.tracking.tracks import Track
+from vision.tracker import Tracker
 
 # Seconds before a landing: as good as down, as good as seen there, and last seen in flight.
 _EARLY, _THERE, _GLIMPSED = 0.06, 0.15, 0.35

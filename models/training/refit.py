@@ -26,9 +26,9 @@ from models.training.filming import filmed
 from models.training.films import fitting_films
 from models.training.staging import Conditions
 from models.training.watching import watch
+from vision.fitted import NAMES, Fitted
+from vision.players.seats import SEATS
 from vision.reading.networks import Networks, Weights
-from vision.tracking.fitted import NAMES, Fitted
-from vision.tracking.seats import SEATS
 
 # Hidden units, and the decay that holds them back. A model with few examples is nearly linear.
 _SHAPES = {

@@ -17,9 +17,9 @@ from models.training.habits import Habits
 from models.training.pieces import Piece, Pose
 from referee.events import opponent
 from referee.rules import Rules
+from vision.layout.rows import left_to_right
+from vision.players.seats import first_seat
 from vision.quads import Quad, Vector, project
-from vision.tracking.layout import left_to_right
-from vision.tracking.seats import first_seat
 
 FAN_STEP = 0.22  # radians between the cards of a fan
 _AFTERWARD = 3.0  # seconds filmed after the last move

@@ -12,12 +12,12 @@ import numpy as np
 from models.training.pieces import Landing, Piece
 from models.training.staging import Conditions, Stage
 from referee.events import Pile
+from vision.landing.looks import Look, Spotted
+from vision.landing.spotting import Spotter
 from vision.quads import Quad, corner_gap, project
 from vision.reading.looking import CardReader
 from vision.reading.networks import Networks
 from vision.reading.readings import BACK
-from vision.tracking.looks import Look, Spotted
-from vision.tracking.spotting import Spotter
 from vision.videos import Video
 
 _MATCH = 0.22  # card lengths between the corners of an outline and of the card that it is

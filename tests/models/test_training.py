@@ -14,7 +14,7 @@ from models.training.filming import film
 from models.training.films import FILMS
 from tests.footage import referee_video
 from tests.scripts import heard
-from vision.tracking.fitted import NAMES, Fitted
+from vision.fitted import NAMES, Fitted
 
 
 def test_the_weights_are_under_ten_megabytes():

@@ -11,10 +11,10 @@ from session.pipeline.refereeing import Refereeing
 from tests.footage import OPENING, called_cards, demo_pictures, true_cards
 from tests.readings import LEFT, MAP, card
 from vision.frames import Frame
+from vision.layout.finding import Finder
+from vision.layout.piles import CentrePile, Stay
+from vision.layout.rows import find_row
 from vision.table import TableWatcher
-from vision.tracking.finding import Finder
-from vision.tracking.layout import find_row
-from vision.tracking.piles import CentrePile, Stay
 
 MIDDLE, ROW = np.array([400, 300]), (LEFT, -LEFT)
 

@@ -22,9 +22,9 @@ from tests.footage import (
 )
 from tests.scripts import heard
 from vision.frames import Frame
+from vision.layout.rows import left_to_right
 from vision.quads import corner_gap, decode_shape, encode_shape
 from vision.table import TableWatcher
-from vision.tracking.layout import left_to_right
 
 
 def test_the_demo_is_refereed_from_end_to_end(saved_demo):

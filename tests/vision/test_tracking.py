@@ -9,22 +9,22 @@ import pytest
 from models import weights
 from referee.events import Pile, View
 from tests.readings import CORNERS, LEFT, MAP, card
+from vision.fitted import Fitted
 from vision.frames import Frame
+from vision.landing.association import link
+from vision.landing.scheduling import needs_look
+from vision.landing.spotting import Spotter
+from vision.landing.tracks import Track
+from vision.layout.camera import Camera
+from vision.layout.finding import Finding
+from vision.layout.motion import Motion
+from vision.layout.piles import CentrePile
+from vision.layout.table_map import HEIGHT, WIDTH, TableMap, cell_of
+from vision.players.seats import SEATS, Seats, first_seat
 from vision.quads import project
 from vision.reading.backs import DeckBack, side_piles_among
 from vision.reading.readings import Outline
-from vision.tracking.association import link
-from vision.tracking.camera import Camera
-from vision.tracking.finding import Finding
-from vision.tracking.fitted import Fitted
-from vision.tracking.motion import Motion
-from vision.tracking.piles import CentrePile
-from vision.tracking.scheduling import needs_look
-from vision.tracking.seats import SEATS, Seats, first_seat
-from vision.tracking.spotting import Spotter
-from vision.tracking.table_map import HEIGHT, WIDTH, TableMap, cell_of
-from vision.tracking.tracker import Tracker
-from vision.tracking.tracks import Track
+from vision.tracker import Tracker
 
 FITTED = Fitted.load(weights.DETECTOR.with_name("tracker.json"))
 FRAME = 1 / 30

@@ -9,9 +9,9 @@ from statistics import median
 import cv2
 import numpy as np
 
+from vision.layout.footage import MOVING, Footage, Still
+from vision.layout.table_map import HEIGHT, WIDTH, square_at
 from vision.quads import Image
-from vision.tracking.flow import MOVING, Footage, Still
-from vision.tracking.table_map import HEIGHT, WIDTH, square_at
 
 _KEPT = 120  # pictures: at least four seconds
 _CHANGE = 0.07  # share of a card's brightness by which a px must differ, to beat noise

@@ -13,14 +13,14 @@ import numpy as np
 
 from referee.events import Pile
 from vision.frames import Frame
+from vision.landing.looks import SAME_PLACE, Look, Spotted
+from vision.landing.scheduling import Effort, effort, needs_look, stay_of, zoom
+from vision.layout.camera import Camera
+from vision.layout.finding import Finder, Finding
+from vision.layout.motion import Motion
+from vision.layout.piles import CentrePile, Stay
+from vision.layout.table_map import TableMap
 from vision.reading.looking import CardReader
-from vision.tracking.camera import Camera
-from vision.tracking.finding import Finder, Finding
-from vision.tracking.looks import SAME_PLACE, Look, Spotted
-from vision.tracking.motion import Motion
-from vision.tracking.piles import CentrePile, Stay
-from vision.tracking.scheduling import Effort, effort, needs_look, stay_of, zoom
-from vision.tracking.table_map import TableMap
 
 _OPENING, _RETURNING = 1.5, 0.1  # seconds; a card at rest this early was there before the picture
 _SIZES = (0.6, 1.6)  # an outline outside these multiples of the pile's cards is no card of the game

@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from referee.events import Sighting, View
-from vision.tracking.looks import PileLook
-from vision.tracking.tracks import LIKELY, Track
+from vision.landing.looks import PileLook
+from vision.landing.tracks import LIKELY, Track
 
 _HIDDEN = 0.25  # seconds; a shorter loss of sight can hide no card, so it is not reported
 _QUIET, _AGAIN = 1.0, 0.5  # seconds after a card, and between reports, for a hand that reaches

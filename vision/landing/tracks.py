@@ -11,9 +11,9 @@ from collections import deque
 from dataclasses import dataclass, field
 
 from referee.events import Sighting
+from vision.landing.looks import SAME_PLACE, Spotted
 from vision.quads import Vector
 from vision.reading.readings import Belief, Reading
-from vision.tracking.looks import SAME_PLACE, Spotted
 
 TRAVELLED = 0.2  # a card seen this far from where it lies was seen arriving
 LIKELY = 0.5

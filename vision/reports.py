@@ -5,10 +5,10 @@ from __future__ import annotations
 from dataclasses import replace
 
 from referee.events import Origin, Sighting
+from vision.landing.looks import SURE_READING
+from vision.landing.tracks import Claim, Source
+from vision.players.seats import Seats
 from vision.reading.readings import FACES
-from vision.tracking.looks import SURE_READING
-from vision.tracking.seats import Seats
-from vision.tracking.tracks import Claim, Source
 
 _NAMED = 0.65  # the chance at which a player is named
 _MATERIAL, _SLIGHT = 5, 0.02  # a doubt is revised if it changes this many times over, unless slight

@@ -8,9 +8,9 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from referee.events import Pile, View
+from vision.layout.footage import Footage
+from vision.layout.table_map import TableMap
 from vision.reading.readings import Outline, Reading
-from vision.tracking.flow import Footage
-from vision.tracking.table_map import TableMap
 
 SAME_PLACE = 0.05  # outlines of a card at rest agree this well, even under fingers
 REACH = 0.8  # a card whose centre is further from the pile's is not on it

@@ -8,8 +8,8 @@ import cv2
 import numpy as np
 
 from vision.frames import Frame, shrunk
+from vision.layout.table_map import FROM_CELLS, TableMap
 from vision.quads import Image, Vector
-from vision.tracking.table_map import FROM_CELLS, TableMap
 
 _LANDMARKS, _FEWEST = 40, 6  # corners on the map that are followed, and the fewest that can be
 _UNCHANGED = 10  # grey levels by which a landmark may differ

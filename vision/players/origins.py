@@ -12,15 +12,15 @@ from weakref import WeakKeyDictionary
 import cv2
 import numpy as np
 
+from vision import reports
+from vision.fitted import Fitted
+from vision.landing.looks import Look, PileLook, Spotted
+from vision.landing.stacks import Stack
+from vision.landing.tracks import TRAVELLED, Source, Track
+from vision.layout.footage import Footage, Trace
+from vision.layout.table_map import CELLS, TableMap, cell_of, square_at
+from vision.players.seats import SEATS, Seats
 from vision.quads import Image, Vector
-from vision.tracking import reports
-from vision.tracking.fitted import Fitted
-from vision.tracking.flow import Footage, Trace
-from vision.tracking.looks import Look, PileLook, Spotted
-from vision.tracking.seats import SEATS, Seats
-from vision.tracking.stacks import Stack
-from vision.tracking.table_map import CELLS, TableMap, cell_of, square_at
-from vision.tracking.tracks import TRAVELLED, Source, Track
 
 # Distances are in card lengths, durations in seconds.
 _BRINGING = 0.3  # before a landing, in which the arm that moves is the one that brings the card

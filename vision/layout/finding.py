@@ -14,13 +14,13 @@ import cv2
 import numpy as np
 
 from vision.frames import Frame, shrunk
+from vision.landing.looks import REACH, Spotted
+from vision.layout.piles import CentrePile
+from vision.layout.rows import Line, Row, find_row
+from vision.layout.table_map import TableMap
 from vision.quads import Image, Quad, Vector
 from vision.reading.looking import CardReader
 from vision.reading.readings import Reading
-from vision.tracking.layout import Line, Row, find_row
-from vision.tracking.looks import REACH, Spotted
-from vision.tracking.piles import CentrePile
-from vision.tracking.table_map import TableMap
 
 _SIDES = (320, 576)  # px; surveys of these sizes find cards from a quarter to a twentieth of it
 _LARGEST = 800  # px; a bigger survey would hold up the frames behind it

@@ -11,14 +11,15 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from referee.events import Pile, Sighting, View
+from vision import reports
+from vision.fitted import Fitted
+from vision.landing import chances as landing
+from vision.landing.association import associate
+from vision.landing.looks import CORE, REACH, SAME_PLACE, Look
+from vision.landing.stacks import Stack
+from vision.landing.tracks import LIKELY, TRAVELLED, Claim, Track
+from vision.players.origins import Origins
 from vision.reading.readings import FACES
-from vision.tracking import landing, reports
-from vision.tracking.association import associate
-from vision.tracking.fitted import Fitted
-from vision.tracking.looks import CORE, REACH, SAME_PLACE, Look
-from vision.tracking.origins import Origins
-from vision.tracking.stacks import Stack
-from vision.tracking.tracks import LIKELY, TRAVELLED, Claim, Track
 
 # Chances of having landed: to report a card, to report it at the last moment, and to retract it.
 _REPORT, _LAST_CHANCE, _RETRACT = 0.5, 0.05, 0.12

@@ -7,8 +7,8 @@ from collections import deque
 import numpy as np
 
 from referee.events import Pile
+from vision.layout.table_map import TableMap
 from vision.quads import Vector
-from vision.tracking.table_map import TableMap
 
 _BEARINGS = np.radians(np.arange(0, 360, 10))
 SEATS = 3 * np.exp(1j * _BEARINGS)  # the places on the map at which somebody may sit

@@ -6,10 +6,10 @@ import math
 from collections.abc import Mapping, Sequence
 from typing import TypeAlias
 
+from vision.fitted import Model
+from vision.landing.looks import Look
+from vision.landing.tracks import LIKELY, TRAVELLED, Track
 from vision.reading.readings import JOKER_FACE
-from vision.tracking.fitted import Model
-from vision.tracking.looks import Look
-from vision.tracking.tracks import LIKELY, TRAVELLED, Track
 
 Depths: TypeAlias = Mapping[Track, int | None]  # in its pile; None for a card that has not landed
 

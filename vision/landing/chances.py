@@ -5,11 +5,11 @@ from __future__ import annotations
 import math
 from collections.abc import Collection, Sequence
 
+from vision.fitted import Model
+from vision.landing.looks import Look, PileLook
+from vision.landing.stacks import Stack
+from vision.landing.tracks import LIKELY, TRAVELLED, Track
 from vision.reading.readings import BACK, JOKER_FACE, Belief
-from vision.tracking.fitted import Model
-from vision.tracking.looks import Look, PileLook
-from vision.tracking.stacks import Stack
-from vision.tracking.tracks import LIKELY, TRAVELLED, Track
 
 BELIEVED = 0.9  # the chance of a card that is seen to lie there, and is no other
 _PLAUSIBLE = 0.75  # with less chance, a card that looks free may be pinched at its edge

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from enum import IntEnum
 
-from vision.tracking.flow import Footage
-from vision.tracking.looks import CORE, REACH, SAME_PLACE, Spotted
-from vision.tracking.motion import share
-from vision.tracking.piles import CentrePile, Stay
-from vision.tracking.table_map import square_at
+from vision.landing.looks import CORE, REACH, SAME_PLACE, Spotted
+from vision.layout.footage import Footage
+from vision.layout.motion import share
+from vision.layout.piles import CentrePile, Stay
+from vision.layout.table_map import square_at
 
 # Durations are in seconds.
 _CHANGED = 0.04  # share of the pile that must change before it is looked at

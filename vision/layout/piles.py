@@ -12,11 +12,11 @@ from dataclasses import dataclass, field
 import cv2
 
 from referee.events import Pile, View
+from vision.landing.looks import CORE, REACH, SAME_PLACE, SURE_READING, Gone, PileLook, Spotted
+from vision.layout.motion import Motion, share
+from vision.layout.table_map import ring, square_at
 from vision.quads import Image
 from vision.reading.readings import Reading
-from vision.tracking.looks import CORE, REACH, SAME_PLACE, SURE_READING, Gone, PileLook, Spotted
-from vision.tracking.motion import Motion, share
-from vision.tracking.table_map import ring, square_at
 
 _RING = (0.95, 1.4)  # an arm that hides the pile has to cross this ring
 _ARM, _REACHING = 0.06, 0.05  # shares of the ring that an arm fills, and changes in a frame

@@ -9,8 +9,8 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
+from vision.layout.table_map import CELLS, HEIGHT, WIDTH, cell_of, ring, square_at
 from vision.quads import Image, Vector
-from vision.tracking.table_map import CELLS, HEIGHT, WIDTH, cell_of, ring, square_at
 
 MOVING = 12  # px of the map that change when anything moves
 _WINDOW = 56  # px of the map in which the flow is worked out

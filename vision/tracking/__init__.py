@@ -1,1 +1,0 @@
-"""Cards over time: the table map, motion, landings and seats."""
