@@ -76,7 +76,7 @@ def trouble_of(feed, words):
 def test_a_camera_is_remembered_whatever_its_number_or_port(devices):
     overhead = devices.plug("Overhead & co", 100, "usb-1")
     with opened("0") as feed:
-        remembered = webcams.list_webcams()[1].source
+        remembered = webcams.list_webcams()[0].source
     devices.plug("Built in", 200, "usb-2", first=True)
     overhead.path = "usb-3"
     with opened(remembered) as feed:
