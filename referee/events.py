@@ -90,6 +90,7 @@ class Action(StrEnum):
     WRONG_CARD = "wrong_card"
     WRONG_PLAYER = "wrong_player"
     NO_FOUL = "no_foul"
+    WAS_FOUL = "was_foul"
     WAS_FLIP = "was_flip"
     ADD_CARD = "add_card"
     REMOVE = "remove"
@@ -98,6 +99,8 @@ class Action(StrEnum):
     RESUME = "resume"
     SPEED = "speed"
     WINNER = "winner"
+    VOID = "void"  # the player who went out does not win
+    CARDS_LEFT = "cards_left"  # the loser has counted theirs
     ABANDON = "abandon"
 
 
@@ -111,6 +114,8 @@ class Command:
     card: Card | None = None
     pile: Pile | None = None
     player: int | None = None
+    count: int | None = None  # of the loser's cards
+    last: bool = False  # an added card came after all the others of its call's game
 
 
 Event: TypeAlias = Sighting | Tick | Command
@@ -131,14 +136,37 @@ class Kind(StrEnum):
     RESHUFFLE = "reshuffle"
     WIN = "win"
     NO_WIN = "no_win"  # went out, but the house rules void a win with a standing foul
+    DISPUTED = "disputed"  # went out after covering their own foul; the players are to decide
     ABANDON = "abandon"
     CLAIM = "claim"  # the answer to a shout of "Speed!" that won nothing new
     ROUND = "round"  # a round of Spit ended
     TOOK = "took"  # who took a pile after a round
+    FLIP_OWED = "flip_owed"  # one player has flipped, and this one has not
+    LOST_TRACK = "lost_track"  # the cards have stopped making sense
+    MIXED_DECK = "mixed_deck"
 
 
 LANDINGS = frozenset({Kind.FLIP, Kind.PLAY, Kind.FOUL, Kind.LATE, Kind.UNSURE})
-RESULTS = frozenset({Kind.WIN, Kind.NO_WIN, Kind.ABANDON})
+RESULTS = frozenset({Kind.WIN, Kind.NO_WIN, Kind.DISPUTED, Kind.ABANDON})
+
+
+@dataclass(frozen=True, slots=True)
+class Tally:
+    """The top cards, left then right, and the range of cards that each player has left."""
+
+    tops: tuple[Card | None, Card | None]
+    most: tuple[int, int]
+    fewest: tuple[int, int]
+    known: bool = True  # False if any number of cards may have been played unseen
+    after_gap: bool = False  # cards may have come unseen since the call before
+
+    def top(self, pile: Pile) -> Card | None:
+        return self.tops[pile is Pile.RIGHT]
+
+    def exactly(self, player: int) -> int | None:
+        """The player's cards left, unless that is in doubt."""
+        most = self.most[player - 1]
+        return most if self.known and most == self.fewest[player - 1] else None
 
 
 @dataclass(frozen=True, slots=True)
@@ -157,10 +185,11 @@ class Call:
     holdings: tuple[int, int] | None = None  # the players' cards as a deal begins, if known
     called_at: float = 0.0
     id: int = 0
+    tally: Tally | None = None  # the table just after it; calls stored by format 2 have none
 
     @property
     def identity(self) -> tuple[object, ...]:
-        """What was ruled, leaving out its wording and when it was said."""
+        """What was ruled, leaving out its wording, its tally and when it was said."""
         subject = (self.pile, self.card, self.player, self.holdings)
         return (self.kind, self.time, self.game, self.cause, *subject)
 

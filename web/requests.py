@@ -9,7 +9,7 @@ from msgspec import Meta, Struct
 from referee.cards import Card
 from referee.errors import InputError
 from referee.events import Action, Command, Pile
-from session.storage.entries import Player
+from session.storage.entries import Count, Player
 from session.storage.search import Search
 
 Id = Annotated[int, Meta(ge=0, lt=10**18)]
@@ -21,6 +21,7 @@ class CommandRequest(Struct, frozen=True, forbid_unknown_fields=True):
     card: str | None = None
     pile: Pile | None = None
     player: Player | None = None
+    count: Count | None = None
 
     def command(self) -> Command:
         """Its time is for the session to give."""
@@ -28,7 +29,7 @@ class CommandRequest(Struct, frozen=True, forbid_unknown_fields=True):
             card = None if self.card is None else Card.parse(self.card)
         except ValueError as error:
             raise InputError(f"{error}.") from error
-        return Command(0, self.action, self.call, card, self.pile, self.player)
+        return Command(0, self.action, self.call, card, self.pile, self.player, self.count)
 
 
 class SearchQuery(Struct, frozen=True):

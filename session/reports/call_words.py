@@ -22,6 +22,10 @@ TITLES = {
     Kind.CLAIM: "Speed!",
     Kind.ROUND: "Round over",
     Kind.TOOK: "Pile taken",
+    Kind.DISPUTED: "Went out",
+    Kind.FLIP_OWED: "Your flip",
+    Kind.LOST_TRACK: "I can’t follow this game",
+    Kind.MIXED_DECK: "Check the deck",
 }
 _MISFIT = (Action.NO_FOUL, Action.WRONG_CARD, Action.WRONG_PLAYER, Action.WAS_FLIP)
 _FIXES = {

@@ -19,6 +19,7 @@ from referee.events import (
     Origin,
     Pile,
     Sighting,
+    Tally,
     Tick,
     View,
 )
@@ -29,6 +30,7 @@ ERASED = -1  # the ``game`` of the withdrawn stub that keeps a deleted call's id
 
 Seconds = Annotated[float, Meta(gt=-1e9, lt=1e9)]  # no session's clock runs this far
 Number = Annotated[int, Meta(ge=ERASED, lt=10**9)]
+Count = Annotated[int, Meta(ge=0, lt=1000)]  # of cards
 Chance = Annotated[float, Meta(ge=0, le=1)]
 Player = Literal[1, 2]
 
@@ -68,9 +70,30 @@ class CommandEntry(_Entry, frozen=True, tag="command"):
     card: str | None = None
     pile: Pile | None = None
     player: Player | None = None
+    count: Count | None = None
+    last: bool = False
+
+
+class TallyEntry(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+    tops: tuple[str | None, str | None]
+    most: tuple[Count, Count]
+    fewest: tuple[Count, Count]
+    known: bool = True
+    after_gap: bool = False
+
+    @classmethod
+    def of(cls, tally: Tally) -> TallyEntry:
+        left, right = (str(top) if top else None for top in tally.tops)
+        return cls((left, right), tally.most, tally.fewest, tally.known, tally.after_gap)
+
+    def tally(self) -> Tally:
+        left, right = (None if top is None else Card.parse(top) for top in self.tops)
+        return Tally((left, right), self.most, self.fewest, self.known, self.after_gap)
 
 
 class CallEntry(_Entry, frozen=True, tag="call"):
+    """A call is entered again, under the same id, when its tally changes."""
+
     kind: Kind
     time: Seconds
     reason: str
@@ -83,6 +106,7 @@ class CallEntry(_Entry, frozen=True, tag="call"):
     holdings: tuple[Number, Number] | None = None
     called_at: Seconds = 0.0
     id: Number = 0
+    tally: TallyEntry | None = None
 
 
 class WithdrawalEntry(_Entry, frozen=True, tag="withdrawal"):
@@ -107,6 +131,8 @@ def to_entry(item: Event | Change) -> Entry:
     content = {each.name: getattr(value, each.name) for each in fields(value)}
     if content.get("card"):
         content["card"] = str(content["card"])
+    if content.get("tally"):
+        content["tally"] = TallyEntry.of(content["tally"])
     return _ENTRY_OF[type(value)](**content)
 
 
@@ -115,6 +141,8 @@ def from_entry(entry: SightingEntry | TickEntry | CommandEntry | CallEntry) -> E
     content = structs.asdict(entry)
     if content.get("card") is not None:
         content["card"] = Card.parse(content["card"])
+    if content.get("tally"):
+        content["tally"] = content["tally"].tally()
     value: Event | Call = _VALUE_OF[type(entry)](**content)
     return value
 
@@ -136,7 +164,7 @@ class Log:
                 log.withdrawn.add(entry.call)
             elif not isinstance(value := from_entry(entry), Call):
                 log.events.append(value)
-            elif value.id == len(log.calls) + 1 and 0 <= value.cause < len(log.events):
+            elif 0 < value.id <= len(log.calls) + 1 and 0 <= value.cause < len(log.events):
                 log.calls[value.id] = value
             else:
                 raise ValueError(f"call {value.id} is out of order")

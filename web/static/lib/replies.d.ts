@@ -38,7 +38,7 @@ declare namespace Api {
     "GET /upload": UploadStatus;
     "DELETE /upload": UploadStatus;
   }
-  type Action = "wrong_card" | "wrong_player" | "no_foul" | "was_flip" | "add_card" | "remove" | "undo" | "pause" | "resume" | "speed" | "winner" | "abandon";
+  type Action = "wrong_card" | "wrong_player" | "no_foul" | "was_foul" | "was_flip" | "add_card" | "remove" | "undo" | "pause" | "resume" | "speed" | "winner" | "void" | "cards_left" | "abandon";
   interface Address {
     url: string;
     qr: string;
@@ -234,7 +234,7 @@ declare namespace Api {
     session: string;
     games: number[];
   }
-  type Kind = "flip" | "play" | "foul" | "late" | "unsure" | "take_back" | "stall" | "reshuffle" | "win" | "no_win" | "abandon" | "claim" | "round" | "took";
+  type Kind = "flip" | "play" | "foul" | "late" | "unsure" | "take_back" | "stall" | "reshuffle" | "win" | "no_win" | "disputed" | "abandon" | "claim" | "round" | "took" | "flip_owed" | "lost_track" | "mixed_deck";
   interface Ladder {
     items: Rung[];
   }
