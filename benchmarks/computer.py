@@ -13,6 +13,7 @@ import msgspec
 
 from benchmarks.person import Act, Move, Person
 from benchmarks.person_film import Film
+from benchmarks.running import open_feed
 from referee.events import LANDINGS, Call, Kind, Sighting
 from referee.referee import Referee
 from referee.rules import Rules
@@ -81,12 +82,12 @@ def play_game(
 ) -> Outcome:
     live, person = Live(store, networks, rules), Person(rules, seed, 0.25)
     with store.reading() as db:
-        live.face(challenge(db, str(level), "Tester", seed))
-    live.open("person", Playing(live, person, camera, frame_rate))
+        live.table.adopt(live.table.setup.against(challenge(db, str(level), "Tester", seed)))
+    open_feed(live, Playing(live, person, camera, frame_rate))
     live.run()
     if alerts := live.board.read().alerts:
         raise RuntimeError(alerts[0].text)
-    return _score(live.table.refereeing.referee, person)
+    return _score(live.table.pipeline.refereeing.referee, person)
 
 
 def _score(referee: Referee, person: Person) -> Outcome:

@@ -12,7 +12,11 @@ import urllib.request
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
+
+if TYPE_CHECKING:
+    from session.live import Live
+    from vision.sources.feeds import Feed
 
 T = TypeVar("T")
 COMMAND = [sys.executable, "-m", "speedref"]
@@ -31,6 +35,14 @@ def wait_for(condition: Callable[[], T | None], seconds: float = 60) -> T:
             raise TimeoutError(f"still waiting after {seconds} s")
         time.sleep(0.05)
     return result
+
+
+def open_feed(live: Live, feed: Feed | None, source: str = "a feed") -> None:
+    """Before the loop begins: referee that feed, or else the source, without remembering it."""
+    from session.pipeline.sources import Source
+
+    live.table.switch(live.table.setup.watching(Source.parse(source)), feed=feed)
+    live.show()
 
 
 @dataclass(frozen=True)

@@ -13,12 +13,13 @@ from pathlib import Path
 
 import psutil
 
-from benchmarks.running import wait_for
+from benchmarks.running import open_feed, wait_for
 from session.live import Live
 from session.pipeline.sources import DEMO_VIDEO
 from session.storage.history import list_games
 from session.storage.store import Store
 from session.table.changes import SettingsChange
+from session.table.commands import change_settings
 from speedref.options import shipped_networks
 from vision.frames import Frame
 from vision.sources.feeds import Feed
@@ -64,12 +65,12 @@ def soak(games: int = 50, video: Path = DEMO_VIDEO, every: int = 1) -> None:
     """Memory, threads and open files after the first, tenth and last game, with recording on."""
     with tempfile.TemporaryDirectory() as folder, contextlib.closing(Store(Path(folder))) as store:
         live, feed = Live(store, shipped_networks()), _Loop(video, games, every)
-        live.setup.configure(SettingsChange(names=("One", "Two"), recording="full"))
+        change_settings(live.table, SettingsChange(names=("One", "Two"), recording="full"))
         server = Server(create_app(live, Pairing(store.folder)), "127.0.0.1", 0)
-        live.open("soak", feed)
+        open_feed(live, feed)
         loop = threading.Thread(target=live.run)
         loop.start()
-        wait_for(lambda: live.table.finished, 120 * games)
+        wait_for(lambda: live.table.pipeline.has_ended, 120 * games)
         live.stop()
         loop.join()
         server.stop()
@@ -79,7 +80,7 @@ def soak(games: int = 50, video: Path = DEMO_VIDEO, every: int = 1) -> None:
         json.dumps(
             {
                 "games_won": won,
-                "alerts": live.table.alerts,
+                "alerts": [alert.text for alert in live.board.read().alerts],
                 "after": [s for s in feed.samples if s["games"] <= 10 or s["games"] == games],
             }
         )

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from enum import StrEnum
 
+from msgspec import Struct
+
 from referee.errors import InputError
 
 
@@ -12,18 +14,34 @@ class NotFoundError(InputError):
 
 
 class UnwritableError(InputError):
-    """The data folder is read-only, full or busy. What it holds is unharmed."""
+    """The data folder cannot be written now. What it holds is unharmed."""
+
+
+class BusyError(UnwritableError):
+    """Another program is writing to the database."""
+
+
+class DiskFullError(UnwritableError):
+    """Deleting files would help."""
 
 
 class Answer(StrEnum):
+    END_GAME = "end_game"
     END_MATCH = "end_match"
     SAME_PERSON = "same_person"
     TAKE_OVER = "take_over"
+    REPLACE = "replace"
+    RESTORE = "restore"
+
+
+class Choice(Struct, frozen=True):
+    answer: Answer
+    label: str
 
 
 class QuestionError(InputError):
     """Nothing was changed, because something would be lost. Ask, and try again with an answer."""
 
-    def __init__(self, question: str, labels: dict[Answer, str]) -> None:
+    def __init__(self, question: str, *choices: Choice) -> None:
         super().__init__(question)
-        self.labels = labels
+        self.choices = list(choices)

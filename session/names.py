@@ -1,11 +1,13 @@
-"""People's names: which are acceptable, and when two are the same or nearly so."""
+"""People's names: which are acceptable, and when two are the same."""
 
 from __future__ import annotations
 
+import re
 import unicodedata
 from collections.abc import Sequence
-from difflib import SequenceMatcher
 from typing import TypeAlias
+
+from anyascii import anyascii
 
 from referee.errors import InputError
 from session.limits import NAME_LENGTH
@@ -13,16 +15,13 @@ from session.limits import NAME_LENGTH
 Names: TypeAlias = tuple[str | None, str | None]  # by seat; None is an unknown player
 NOBODY: Names = (None, None)
 
-_ONE_SPELLING = 0.6  # likeness of two spellings of one name; "Tmo" and "Tom" have 0.67
 # These show nothing, and only come along when a name is pasted. Joiners are kept: scripts use them.
 _STOWAWAYS = dict.fromkeys(
     [0xAD, 0x200B, 0x200E, 0x200F, *range(0x202A, 0x202F), *range(0x2060, 0x206A), 0xFEFF]
 )
 _BLANK_LETTERS = "\u115f\u1160\u2800\u3164\uffa0"  # letters and signs that are drawn as nothing
-# Unicode does not take these apart into a letter and an accent.
-_STROKED = str.maketrans(
-    {"ø": "o", "ł": "l", "đ": "d", "ð": "d", "ħ": "h", "ı": "i", "æ": "ae", "œ": "oe", "þ": "th"}
-)
+# Latin, Greek and Cyrillic. Other scripts are left alone, or 李 would find Oliver.
+_ACCENTED = re.compile("[\u0080-\u052f\u1e00-\u1fff]+")
 
 
 def is_visible(name: str) -> bool:
@@ -48,7 +47,7 @@ def clean_name(name: str | None) -> str | None:
 
 def clean_names(names: Names) -> Names:
     one, two = map(clean_name, names)
-    if one and two and one.casefold() == two.casefold():
+    if same_name(one, two):
         raise InputError(f"Both players are called {one}; add an initial to one of them.")
     return one, two
 
@@ -59,18 +58,9 @@ def seat_name(names: Sequence[str | None], seat: int) -> str:
 
 def unaccented(text: str) -> str:
     """In lower case, as it would be typed on a keyboard with no accents."""
-    letters = unicodedata.normalize("NFKD", text.casefold()).translate(_STROKED)
-    return "".join(letter for letter in letters if not unicodedata.combining(letter))
+    return _ACCENTED.sub(lambda letters: anyascii(letters[0]), text.casefold()).casefold()
 
 
-def likeness(one: str | None, other: str | None) -> float:
-    """0 for different names, up to 1 for spellings of one name, and 2 for the very same."""
-    if not (one and other):
-        return 0
-    if one.casefold() == other.casefold():
-        return 2
-    short, long = sorted(map(unaccented, (one, other)), key=len)
-    ratio = SequenceMatcher(None, short, long).ratio()
-    if ratio >= _ONE_SPELLING:
-        return ratio
-    return _ONE_SPELLING if long.startswith(short) else 0
+def same_name(one: str | None, other: str | None) -> bool:
+    """Only letter case is overlooked. However alike two names are, they may be two people."""
+    return one is not None and other is not None and one.casefold() == other.casefold()

@@ -5,16 +5,19 @@ from __future__ import annotations
 import hashlib
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 from referee.errors import InputError
 from referee.referee import Referee
 from referee.rules import Rules
 from referee.summary import summarise_games
+from session.errors import Answer, Choice
 from session.names import NOBODY, Names
+from session.pipeline.dating import plausible, tagged_date
 from session.pipeline.refereeing import Refereeing
 from session.storage import duplicates
-from session.storage.games import games_in, name_players
+from session.storage.bringing import DuplicateError, fill_in_names, keep_video
 from session.storage.journal import Journal
 from session.storage.matches import Lineup
 from session.storage.sessions import Session, SessionKind
@@ -33,6 +36,9 @@ class Saving:
     names: Names = NOBODY
     file: Path | None = None
     kind: SessionKind = SessionKind.VIDEO
+    answer: Answer | None = None  # what to do if the history has it already
+    filmed: datetime | None = None  # when it began, on a person's word
+    modified: datetime | None = None  # when the file was last written, for want of a better date
 
 
 @dataclass(frozen=True)
@@ -41,6 +47,7 @@ class Replayed:
     note: str | None  # anything wrong with the file or its recording
     session: str | None
     duplicate: bool = False  # ``session`` was in the history already, and nothing was added
+    choices: tuple[Choice, ...] = ()  # what could be done with a duplicate instead
 
 
 def replay_video(
@@ -54,33 +61,31 @@ def replay_video(
     if saving is None:
         refereeing = Refereeing(TableWatcher(networks), Referee(rules))
         return Replayed(refereeing.referee, _watch(video, refereeing, progress), None)
-    session = replace(
-        Session.begin(saving.kind, Path(video.name).name, rules), fingerprint=_fingerprint(saving)
-    )
-    with saving.store.reading() as db:
-        twin = duplicates.same_file(db, session)
+    session = Session.begin(saving.kind, Path(video.name).name, rules)
+    session = replace(session, fingerprint=_fingerprint(saving.file) if saving.file else None)
     journal = Journal(saving.store, session, Lineup(saving.names))
-    refereeing = Refereeing(TableWatcher(networks), journal)
+    refereeing, note = Refereeing(TableWatcher(networks), journal), None
     try:
-        if twin is None:
+        if not _is_sure_to_be_refused(saving, session):
             refereeing.record(load_settings(saving.store), lossless=True)
         note = _watch(video, refereeing, progress)
-        games = summarise_games(refereeing.referee.standing(), rules)
+        games = summarise_games(journal.referee.standing(), rules)
         if not games:
             raise InputError(f"{video.name} shows cards but no play, so there is no game to keep.")
-        with saving.store.reading() as db:
-            twin = twin or duplicates.same_play(
-                db, session, games[0], refereeing.referee.standing()
-            )
-        if twin:
-            _fill_in_names(saving, twin)
-        else:
-            journal.session = replace(session, note=note)
-            journal.write()
+        journal.session = replace(session, note=note, started=_began(saving, games[-1].start))
+        keep_video(journal, saving.answer, is_dated=saving.filmed is not None)
+    except DuplicateError as duplicate:
+        fill_in_names(saving.store, duplicate.stored, saving.names)
+        twin = duplicate.stored[0].session
+        return Replayed(journal.referee, note, twin, True, tuple(duplicate.choices))
     finally:
         refereeing.close_video()
         journal.close()
-    return Replayed(refereeing.referee, note, twin or session.id, twin is not None)
+    return Replayed(journal.referee, note, session.id)
+
+
+def last_written(path: Path) -> datetime:
+    return datetime.fromtimestamp(path.stat().st_mtime, UTC)
 
 
 def _watch(video: Video, refereeing: Refereeing, progress: Callable[[float], None]) -> str | None:
@@ -97,16 +102,22 @@ def _watch(video: Video, refereeing: Refereeing, progress: Callable[[float], Non
     return " ".join(each for each in notes if each) or None
 
 
-def _fingerprint(saving: Saving) -> str | None:
-    if saving.file is None:
-        return None
-    with saving.file.open("rb") as file:
+def _fingerprint(path: Path) -> str:
+    with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
-def _fill_in_names(saving: Saving, session: str) -> None:
-    """People often bring a video again because they left the names out the first time."""
-    with saving.store.writing() as db:
-        for game in games_in(db, session):
-            if game.id and any(saving.names) and not any(game.players):
-                name_players(db, game.id, saving.names)
+def _is_sure_to_be_refused(saving: Saving, session: Session) -> bool:
+    with saving.store.reading() as db:
+        return saving.answer is None and bool(duplicates.same_file(db, session))
+
+
+def _began(saving: Saving, last_game: float) -> datetime:
+    """With no better date, its last game began as the file was written, which keeps their order."""
+    lead = timedelta(seconds=last_game)
+    latest = datetime.now(UTC) - lead
+    if saving.kind is SessionKind.DEMO:
+        return latest
+    written = plausible(saving.modified)
+    known = saving.filmed or (saving.file and tagged_date(saving.file))
+    return min(known or (written - lead if written else latest), latest)

@@ -10,7 +10,7 @@ from typing import Annotated
 import typer
 
 from referee.errors import InputError
-from speedref import doctor, file_commands, history_commands, live_commands, options
+from speedref import data_commands, doctor, file_commands, history_commands, live_commands
 from speedref.printing import say
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
@@ -22,12 +22,14 @@ for _command in (
     file_commands.read,
     file_commands.rules,
     history_commands.history,
-    history_commands.export,
     history_commands.delete,
+    data_commands.export,
+    data_commands.backup,
+    data_commands.restore,
     doctor.doctor,
 ):
     app.command()(_command)
-app.command("import")(history_commands.import_archive)
+app.command("import")(data_commands.import_archives)
 
 
 def _print_version(wanted: bool) -> None:
@@ -38,8 +40,6 @@ def _print_version(wanted: bool) -> None:
 
 @app.callback()
 def _before(
-    rules: options.RulesChoice = None,
-    data_dir: options.DataDir = None,
     version: Annotated[
         bool,
         typer.Option(
@@ -48,7 +48,6 @@ def _before(
     ] = False,
 ) -> None:
     """A camera referee for the card game Speed, played with real cards."""
-    options.leading.update(rules=rules, data_dir=str(data_dir) if data_dir else None)
 
 
 def main() -> None:

@@ -10,7 +10,7 @@ import typer
 
 from referee.errors import InputError
 from session.storage.settings import load_settings
-from speedref.options import DataDir, Source, open_store, shipped_networks
+from speedref.options import DataDir, SourceChoice, chosen_folder, open_store, shipped_networks
 from speedref.printing import say
 
 if TYPE_CHECKING:
@@ -18,14 +18,14 @@ if TYPE_CHECKING:
 
 
 def doctor(
-    source: Source = None,
+    source: SourceChoice = None,
     seconds: Annotated[float, typer.Option(min=1, max=600, help="How long to watch.")] = 6,
     data_dir: DataDir = None,
 ) -> None:
     """Check the camera, the light, the cards and this computer's speed."""
     # Imported here so that commands which need no vision start at once.
     from session.pipeline.checkup import await_permission, check_feed
-    from session.pipeline.sources import PHONE, open_source
+    from session.pipeline.sources import PHONE, Source, first_webcam
     from vision.sources.webcams import list_webcams
     from web.addresses import network_addresses
 
@@ -34,10 +34,14 @@ def doctor(
     cameras = ", ".join(f"{webcam.number} ({webcam.name})" for webcam in webcams)
     print(f"Cameras: {cameras or 'none found'}")
     print(f"Address for a phone: {', '.join(network_addresses()[:-1]) or 'none; join a network'}")
-    first = str(webcams[0].number if webcams else 0)
-    chosen = source or (usual if usual and usual != PHONE else first)
+    if source:
+        chosen = Source.parse(source)
+    elif usual and usual != PHONE.saved:
+        chosen = Source.recall(usual, chosen_folder(data_dir))
+    else:
+        chosen = first_webcam() or Source.parse("0")
     networks = shipped_networks()
-    with contextlib.closing(open_source(chosen)) as feed:
+    with contextlib.closing(chosen.open()) as feed:
         await_permission(feed, say)
         checkup = check_feed(feed, networks, seconds)
     _describe(feed.name, checkup)

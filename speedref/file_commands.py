@@ -6,31 +6,43 @@ import contextlib
 import re
 import sys
 from dataclasses import asdict
+from datetime import datetime
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 from msgspec import structs
 
 from referee.errors import InputError
 from referee.events import Call
+from referee.rules import Rules
+from session.errors import Answer
 from session.names import NOBODY, clean_names
 from session.presets import load_rules, presets
 from session.reports.review import rejudge as judge_again
 from session.reports.shown import CallLine, call_line
 from session.sightings_csv import judge_file
+from session.storage.amending import checked_date
 from session.storage.history import names_by_game
 from session.storage.sessions import SessionKind, find_session, read_log
 from speedref.options import (
     AsJson,
     DataDir,
     RulesChoice,
-    chosen_rules,
     open_store,
     shipped_networks,
 )
 from speedref.printing import describe, print_calls, print_json, print_table, say
 from vision.sources.paths import pasted_path
+
+if TYPE_CHECKING:
+    from session.replaying import Replayed, Saving
+    from vision.videos import Video
+
+_OFFERS = {
+    Answer.REPLACE: "Add --replace to keep this one in its place, without the old one's fixes.",
+    Answer.RESTORE: "Add --restore to bring back the games that were deleted.",
+}
 
 
 class RejudgedLine(CallLine, frozen=True):
@@ -54,46 +66,57 @@ def replay(
         float | None,
         typer.Option(help="How many times slower than life it plays; 0.5 if twice as fast."),
     ] = None,
+    filmed: Annotated[
+        datetime | None,
+        typer.Option(
+            formats=["%Y-%m-%d", "%Y-%m-%d %H:%M"],
+            help="With --save: when, if not as the file says.",
+        ),
+    ] = None,
+    replace: Annotated[
+        bool, typer.Option("--replace", help="With --save: in place of the copy in the history.")
+    ] = False,
+    restore: Annotated[
+        bool, typer.Option("--restore", help="With --save: add only its games that were deleted.")
+    ] = False,
     rejudge: Annotated[
         bool, typer.Option("--rejudge", help="Judge a session again, and show what differs.")
     ] = False,
     data_dir: DataDir = None,
 ) -> None:
     """Referee a recording as fast as possible, or print a stored session."""
-    path, choice = pasted_path(what), chosen_rules(rules)
+    path = pasted_path(what)
     if not path.is_file() and re.fullmatch(r"last|[\d-]+[0-9a-f]*", what):
-        _replay_session(what, as_json, choice, rejudge, data_dir)
+        _replay_session(what, as_json, rules, rejudge, data_dir)
         return
     if rejudge:
         raise InputError(
             f"--rejudge is for a stored session, and {what} is not one; "
             "`speedref history` lists them."
         )
+    if (replace and restore) or ((replace or restore or filmed) and not save):
+        raise InputError("--filmed, and one of --replace and --restore, go with --save.")
     # Imported here so that commands which need no vision start at once.
-    from rich.console import Console
-    from rich.progress import Progress
-
     from session.pipeline.sources import DEMO, DEMO_VIDEO
-    from session.replaying import Saving, replay_video
+    from session.replaying import Saving, last_written
     from vision.videos import Video
 
-    chosen = load_rules(choice or "speed")
-    is_demo = what == DEMO and not path.is_file()
+    chosen = load_rules(rules or "speed")
+    is_demo = what == DEMO.address and not path.is_file()
     path, kind = (DEMO_VIDEO, SessionKind.DEMO) if is_demo else (path, SessionKind.VIDEO)
     with contextlib.ExitStack() as stack:
-        video = stack.enter_context(Video(path, slowed=slowed))
-        saving = None
+        video, saving = stack.enter_context(Video(path, slowed=slowed)), None
         if save:
             saving = Saving(
-                stack.enter_context(open_store(data_dir)), clean_names(players), path, kind
+                stack.enter_context(open_store(data_dir)),
+                clean_names(players),
+                path,
+                kind,
+                answer=Answer.REPLACE if replace else Answer.RESTORE if restore else None,
+                filmed=filmed and checked_date(filmed),
+                modified=last_written(path),
             )
-        bar = stack.enter_context(
-            Progress(console=Console(stderr=True), transient=True, disable=not sys.stderr.isatty())
-        )
-        task = bar.add_task("Refereeing", total=video.duration)
-        replayed = replay_video(
-            video, shipped_networks(), chosen, lambda time: bar.update(task, completed=time), saving
-        )
+        replayed = _replay_with_progress(video, chosen, saving)
     referee = replayed.referee
     names = {call.game: clean_names(players) for call in referee.calls.values()}
     print_calls(referee.calls.values(), referee.withdrawn, chosen, as_json, names)
@@ -101,8 +124,24 @@ def replay(
         say(f"{video.name}: {replayed.note}")
     if replayed.duplicate:
         say(f"This video is already in the history, as session {replayed.session}; it counts once.")
+        for choice in replayed.choices:
+            say(_OFFERS[choice.answer])
     elif replayed.session:
         say(f"Saved as session {replayed.session}.")
+
+
+def _replay_with_progress(video: Video, rules: Rules, saving: Saving | None) -> Replayed:
+    from rich.console import Console
+    from rich.progress import Progress
+
+    from session.replaying import replay_video
+
+    console, is_hidden = Console(stderr=True), not sys.stderr.isatty()
+    with Progress(console=console, transient=True, disable=is_hidden) as bar:
+        task = bar.add_task("Refereeing", total=video.duration)
+        return replay_video(
+            video, shipped_networks(), rules, lambda time: bar.update(task, completed=time), saving
+        )
 
 
 def _replay_session(
@@ -151,10 +190,9 @@ def judge(
     ],
     as_json: AsJson = False,
     rules: RulesChoice = None,
-    data_dir: Annotated[Path | None, typer.Option(hidden=True)] = None,
 ) -> None:
     """Referee typed or exported sightings, with no vision."""
-    referee = judge_file(file, load_rules(chosen_rules(rules) or "speed"))
+    referee = judge_file(file, load_rules(rules or "speed"))
     print_calls(referee.calls.values(), referee.withdrawn, referee.rules, as_json)
 
 
@@ -184,11 +222,10 @@ def read(
 
 def rules(
     name: Annotated[str | None, typer.Argument(metavar="[PRESET|FILE]")] = None,
-    choice: RulesChoice = None,
 ) -> None:
     """List the presets, or explain one in plain words."""
-    if wanted := name or chosen_rules(choice):
-        chosen = load_rules(wanted)
+    if name:
+        chosen = load_rules(name)
         print("\n- ".join([f"{chosen.name}:", *chosen.explanation()]))
     else:
         print_table(["Preset", "What it is"], presets().items())

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from session.errors import DiskFullError
 from session.storage.store import Store, data_folder
 from session.storage.tidying import tidy
 from vision.sources.paths import pasted_path
@@ -24,29 +25,26 @@ RulesChoice = Annotated[
 DataDir = Annotated[
     Path | None, typer.Option("--data-dir", help="Where history is kept. Also SPEEDREF_DATA.")
 ]
-Source = Annotated[
+SourceChoice = Annotated[
     str | None,
     typer.Option(
         "--source", metavar="CAMERA|URL|FILE", help="A camera's number, a stream or a video."
     ),
 ]
 
-# Options given before the command's name, which serve where the command's own are not given.
-leading: dict[str, str | None] = {}
-
-
-def chosen_rules(choice: str | None) -> str | None:
-    return choice or leading.get("rules")
-
 
 def chosen_folder(folder: Path | None) -> Path:
-    typed = folder or leading.get("data_dir")
-    return data_folder(pasted_path(typed) if typed else None)
+    return data_folder(pasted_path(folder) if folder else None)
 
 
 @contextlib.contextmanager
 def open_store(folder: Path | None) -> Iterator[Store]:
-    with contextlib.closing(Store(chosen_folder(folder))) as store:
+    """On a full disk too, so that games can be listed and deleted there."""
+    try:
+        store = Store(chosen_folder(folder))
+    except DiskFullError:
+        store = Store(chosen_folder(folder), alone=True)
+    with contextlib.closing(store):
         tidy(store)
         yield store
 

@@ -8,7 +8,7 @@ from session.storage.journal import Journal
 from session.storage.matches import Lineup
 from session.storage.sessions import Session, SessionKind
 from session.storage.settings import Settings, save_changes
-from session.table.seating import Seating
+from session.table.people import Seating
 from tests.scripts import START, sightings
 
 

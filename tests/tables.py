@@ -12,10 +12,12 @@ from unittest import mock
 
 import numpy as np
 
+from benchmarks.running import open_feed
 from session.live import Live
+from session.pipeline import pipeline
+from session.pipeline.sources import Source
 from session.storage.store import Store
 from session.storage.tidying import tidy
-from session.table import table
 from tests.scripts import sightings
 from tests.stored import won_by
 from vision.frames import Box, Frame
@@ -83,13 +85,13 @@ class Family:
             family.script = Script()
             return family.script
 
-        enter(mock.patch.object(table, "TableWatcher", Watcher))
-        enter(mock.patch("session.table.setup.open_source", open_source))
+        enter(mock.patch.object(pipeline, "TableWatcher", Watcher))
+        enter(mock.patch.object(Source, "open", open_source))
         enter(mock.patch.object(guards, "REQUESTS_A_SECOND", 10**6))
         self.store = enter(contextlib.closing(Store(self.folder)))
         tidy(self.store)
         self.live = Live(self.store, self._networks, rules)
-        self.live.open("table", open_source("table"))
+        open_feed(self.live, None, "table")
         self.client = create_app(self.live, Pairing(self.folder)).test_client()
         loop = threading.Thread(target=self.live.run)
         loop.start()

@@ -13,13 +13,14 @@ from msgspec import Struct
 from werkzeug.exceptions import HTTPException, NotFound
 
 from referee.errors import InputError
-from session.errors import Answer, NotFoundError, QuestionError
+from session.errors import Choice, NotFoundError, QuestionError
 from session.exchange.uploads import Uploads
 from session.live import Live
 from session.storage.sessions import storable
 from vision.sources.addresses import without_secrets
 from web import (
     computer_api,
+    data_api,
     files_api,
     guards,
     history_api,
@@ -41,6 +42,7 @@ _APIS = (
     stories_api,
     computer_api,
     files_api,
+    data_api,
     phone_api,
 )
 _MOST_JSON_BYTES = 64_000
@@ -57,11 +59,6 @@ _A_YEAR = 365 * 24 * 3600
 log = logging.getLogger(__name__)
 
 
-class Choice(Struct, frozen=True):
-    answer: Answer
-    label: str
-
-
 class Refusal(Struct, frozen=True, omit_defaults=True):
     """With ``answers`` it is a question: send the request again with one of them."""
 
@@ -75,7 +72,7 @@ def create_app(live: Live, pairing: Pairing) -> Flask:
     app = Flask(__name__)
     app.config["MAX_CONTENT_LENGTH"] = _MOST_JSON_BYTES
     app.url_map.converters["int"] = IdConverter
-    uploads = Uploads(live.store, live.table.networks, lambda: live.board.read().in_game)
+    uploads = Uploads(live.store, live.networks, lambda: live.board.read().in_game)
     app.extensions["speedref"] = Parts(live, pairing, uploads)
     guards.install(app)
     for module in _APIS:
@@ -107,7 +104,7 @@ def _explain(error: Exception) -> ResponseReturnValue:
         text = too_big if error.code == 413 else str(error.description)
         return reply(Refusal(text), error.code or 500)
     if isinstance(error, QuestionError):
-        return reply(Refusal(str(error), [Choice(*each) for each in error.labels.items()]), 409)
+        return reply(Refusal(str(error), error.choices), 409)
     if isinstance(error, InputError):
         status = 404 if isinstance(error, NotFoundError) else 400
         return reply(Refusal(without_secrets(storable(str(error)))), status)

@@ -2,18 +2,21 @@
 
 from __future__ import annotations
 
+from flask import request
 from msgspec import Struct
 
 from session.display.state import LiveState
+from session.errors import Answer
 from session.names import clean_name
 from session.opponent.opponents import EVEN, GHOST
 from session.opponent.skills import LEVELS
 from session.storage.challenges import ComputerRecord, computer_record
 from session.storage.ladder import ladder
 from session.storage.players import find_player
+from session.table import commands
 from session.table.challenges import challenge
 from web.context import parts, store
-from web.requests import Id
+from web.requests import Answered, Id
 from web.routes import Routes, body, query
 
 routes = Routes("computer")
@@ -47,12 +50,15 @@ class ChallengeRequest(Struct, frozen=True, forbid_unknown_fields=True):
     ghost: Id | None = None
     name: str | None = None
     seed: int | None = None
+    start: bool = False  # at once, and not at the set-up's Start
+    answer: Answer | None = None
 
 
 @routes.get("/computer")
 def opponents() -> Opponents:
-    table = parts().live.table
-    name = clean_name(query(PersonQuery).name) or table.lineup.names[0]
+    setup = parts().live.table.setup
+    seated = setup.challenge.names(setup.settings) if setup.challenge else setup.settings.names
+    name = clean_name(query(PersonQuery).name) or seated[0]
     levels = [Level(str(level), title) for level, title in LEVELS.items()]
     ghosts = [Ghost(rung.id, rung.name) for rung in ladder(store())]
     with store().reading() as db:
@@ -67,12 +73,12 @@ def play_the_computer() -> LiveState:
     live, sent = parts().live, body(ChallengeRequest)
     with store().reading() as db:
         chosen = challenge(db, str(sent.against), sent.name, sent.seed, sent.ghost)
-    live.ask(lambda: live.table.face(chosen))
+    live.ask(commands.seat_computer, chosen, sent.start, sent.answer)
     return live.board.read()
 
 
 @routes.delete("/computer", phones=True)
 def play_people() -> LiveState:
-    live = parts().live
-    live.ask(lambda: live.table.face(None))
+    live, sent = parts().live, body(Answered) if request.content_length else query(Answered)
+    live.ask(commands.send_computer_away, sent.answer)
     return live.board.read()

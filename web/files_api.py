@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 import io
 from collections.abc import Callable
+from datetime import datetime
 from functools import partial
 from pathlib import Path
 
@@ -12,7 +13,7 @@ from flask import Response, abort, request, send_file, send_from_directory
 from msgspec import Struct
 
 from referee.errors import InputError
-from session.errors import NotFoundError
+from session.errors import Answer, NotFoundError
 from session.exchange import archives
 from session.exchange.results import results_csv
 from session.exchange.uploads import Job, UploadStatus, received
@@ -20,14 +21,17 @@ from session.exchange.writing import whole_file
 from session.limits import UPLOAD_BYTES
 from session.names import clean_names
 from session.recording.clips import write_clip
+from session.replaying import Saving
 from session.sightings_csv import format_sightings
 from session.storage import history
+from session.storage.amending import checked_date
 from session.storage.head_starts import rules_for
 from session.storage.sessions import read_log
+from session.table import commands
 from vision.videos import LEAST_SLOWED, MOST_SLOWED
 from web.context import parts, store
 from web.history_api import session_id
-from web.requests import SearchQuery
+from web.requests import Id, SearchQuery
 from web.routes import Routes, nothing, query
 
 routes = Routes("files")
@@ -38,6 +42,9 @@ class FileQuery(Struct, frozen=True):
     player1: str | None = None
     player2: str | None = None
     slowed: float | None = None
+    filmed: datetime | None = None
+    modified: datetime | None = None
+    answer: Answer | None = None
 
     def __post_init__(self) -> None:
         if self.slowed is not None and not LEAST_SLOWED <= self.slowed <= MOST_SLOWED:
@@ -46,6 +53,14 @@ class FileQuery(Struct, frozen=True):
     @property
     def shown_name(self) -> str:
         return "".join(filter(str.isprintable, self.name))[:200] or "The file"
+
+
+class UploadList(Struct, frozen=True):
+    items: list[UploadStatus]
+
+
+class UploadQuery(Struct, frozen=True):
+    id: Id | None = None
 
 
 class Imported(Struct, frozen=True):
@@ -64,6 +79,12 @@ def download(name: str, write: Callable[[Path], object]) -> Response:
         response.direct_passthrough = False
         response.call_on_close(cleanup.pop_all().close)
     return response
+
+
+def vacate(session: str) -> None:
+    """Something is to be added to a stored session, which may be the live one."""
+    if parts().live.board.read().session == session:
+        parts().live.ask(commands.leave_session, session)
 
 
 def _download_text(name: str, text: str, encoding: str) -> Response:
@@ -122,20 +143,30 @@ def upload() -> UploadStatus:
     sent = query(FileQuery)
     names = clean_names((sent.player1, sent.player2))
     with store().reading() as db:
-        rules = rules_for(db, names, parts().live.table.settings)
-    job = Job(sent.shown_name, rules, names, sent.slowed)
-    parts().uploads.start(request.stream, job)
-    return upload_status()
+        rules = rules_for(db, names, parts().live.table.setup.settings)
+    saving = Saving(
+        store(),
+        names,
+        answer=sent.answer,
+        filmed=sent.filmed and checked_date(sent.filmed),
+        modified=sent.modified,
+    )
+    return parts().uploads.add(request.stream, Job(sent.shown_name, rules, saving, sent.slowed))
+
+
+@routes.get("/uploads")
+def list_uploads() -> UploadList:
+    return UploadList(parts().uploads.statuses())
 
 
 @routes.get("/upload")
 def upload_status() -> UploadStatus:
-    return parts().uploads.status
+    return (parts().uploads.statuses() or [UploadStatus("idle")])[-1]
 
 
 @routes.delete("/upload", phones=True)
 def cancel_upload() -> UploadStatus:
-    parts().uploads.cancel()
+    parts().uploads.cancel(query(UploadQuery).id)
     return upload_status()
 
 
@@ -143,6 +174,7 @@ def cancel_upload() -> UploadStatus:
 def import_archive() -> Imported:
     request.max_content_length = UPLOAD_BYTES
     with received(store(), request.stream) as path:
-        session = archives.import_archive(store(), path, query(FileQuery).shown_name)
+        session = archives.import_archive(store(), path, query(FileQuery).shown_name, vacate)
+    parts().live.refresh()
     with store().reading() as db:
         return Imported(session, [game.id for game in history.games_of_session(db, session)])

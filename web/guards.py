@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from urllib.parse import urlsplit
 
 from flask import Flask, Response, abort, request
@@ -38,6 +39,20 @@ def only_on_this_computer() -> None:
         abort(403, "That can only be done on the computer that runs speedref.")
 
 
+def is_known_host(others: Sequence[str] = ()) -> bool:
+    """A foreign Host is how a web page would reach a local server through its own domain name."""
+    return request.host.rsplit(":", 1)[0].lower() in (*_LOCAL_HOSTS, *others)
+
+
+def is_from_another_site() -> bool:
+    """Whether it is a change that some other site's page has sent."""
+    if request.method in ("GET", "HEAD"):
+        return False
+    own = urlsplit(request.host_url)._replace(path="").geturl()
+    site = request.headers.get("Sec-Fetch-Site", "none")
+    return site not in ("same-origin", "none") or (request.headers.get("Origin") or own) != own
+
+
 def install(app: Flask) -> None:
     limit = RateLimit(REQUESTS_A_SECOND, "requests")
 
@@ -45,11 +60,7 @@ def install(app: Flask) -> None:
     def check() -> None:
         limit.spend()
         pairing = parts().pairing
-        # A foreign Host is how a web page would reach a local server through its own domain name.
-        if request.host.rsplit(":", 1)[0].lower() not in (
-            *_LOCAL_HOSTS,
-            *(pairing.addresses if from_network() else ()),
-        ):
+        if not is_known_host(pairing.addresses if from_network() else ()):
             abort(403, "Unknown host. Open the address that speedref printed.")
         if from_network():
             tokens = (
@@ -59,15 +70,8 @@ def install(app: Flask) -> None:
             )
             if not any(pairing.accepts(token) for token in tokens if token):
                 raise UnpairedError
-        if request.method not in ("GET", "HEAD"):
-            origin, site = (
-                request.headers.get("Origin"),
-                request.headers.get("Sec-Fetch-Site", "none"),
-            )
-            if site not in ("same-origin", "none") or (
-                origin and origin != urlsplit(request.host_url)._replace(path="").geturl()
-            ):
-                abort(403, "Commands from other sites are refused.")
+        if is_from_another_site():
+            abort(403, "Commands from other sites are refused.")
 
     @app.after_request
     def add_headers(response: Response) -> Response:

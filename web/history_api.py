@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+from datetime import datetime
+
 from msgspec import UNSET, Struct, UnsetType
 
 from session.errors import NotFoundError
 from session.names import Names, clean_names
 from session.reports.review import GameDetails, game_details
-from session.storage import games, history
+from session.storage import amending, games, history
 from session.storage.history import GameLine, MatchLine
 from session.storage.sessions import find_session
 from web.context import parts, store
@@ -32,7 +34,8 @@ class MatchPage(Struct, frozen=True):
 
 
 class GameChange(Struct, frozen=True):
-    starred: bool | int | UnsetType = UNSET
+    starred: bool | UnsetType = UNSET
+    started: datetime | UnsetType = UNSET
     names: Names | UnsetType = UNSET
 
 
@@ -52,9 +55,10 @@ def session_id(name: str) -> str:
         return find_session(db, name).id
 
 
-def _game(game: int) -> games.Game:
+def _game(game: int) -> games.StoredGame:
+    """One that corrections have left without a play can still be corrected, or deleted."""
     with store().reading() as db:
-        return games.find_game(db, game)
+        return games.find_game(db, game, shelved_too=True)
 
 
 @routes.get("/games")
@@ -84,10 +88,13 @@ def show_game(game: int) -> GameDetails:
 def change_game(game: int) -> GameDetails:
     change = body(GameChange)
     with store().writing() as db:
+        stored = games.find_game(db, game)
         if change.starred is not UNSET:
-            games.star_game(db, game, bool(change.starred))
+            games.star_game(db, game, change.starred)
         if change.names is not UNSET:
-            games.name_players(db, game, clean_names(change.names))
+            amending.name_players(db, stored, clean_names(change.names))
+        if change.started is not UNSET:
+            amending.date_game(db, stored, amending.checked_date(change.started))
     parts().live.refresh()
     return show_game(game)
 
@@ -96,9 +103,7 @@ def change_game(game: int) -> GameDetails:
 def correct_game(game: int) -> GameDetails | Corrected:
     """A correction that leaves no play in the game takes it off the list, until it is undone."""
     stored, command = _game(game), body(CommandRequest).command()
-    parts().live.edit(
-        stored.session, lambda editor: editor.correct(stored.session, command, stored)
-    )
+    parts().live.edit(stored.session, lambda editor: editor.correct(command, stored))
     try:
         return show_game(game)
     except NotFoundError:
@@ -108,7 +113,7 @@ def correct_game(game: int) -> GameDetails | Corrected:
 @routes.post("/sessions/<name>/commands", phones=True)
 def correct_session(name: str) -> Corrected:
     session, command = session_id(name), body(CommandRequest).command()
-    parts().live.edit(session, lambda editor: editor.correct(session, command))
+    parts().live.edit(session, lambda editor: editor.correct(command))
     return Corrected(session)
 
 
@@ -123,23 +128,17 @@ def delete_game(game: int) -> Deleted:
 @routes.delete("/games/<int:game>/videos")
 def delete_game_video(game: int) -> Deleted:
     stored = _game(game)
-    freed = parts().live.edit(
-        stored.session, lambda editor: editor.delete_videos(stored.session, stored)
-    )
+    freed = parts().live.edit(stored.session, lambda editor: editor.delete_videos(stored))
     return Deleted(game, freed)
 
 
 @routes.delete("/sessions/<name>")
 def delete_session(name: str) -> Deleted:
     session = session_id(name)
-    return Deleted(
-        session, parts().live.edit(session, lambda editor: editor.delete_session(session))
-    )
+    return Deleted(session, parts().live.edit(session, lambda editor: editor.delete_session()))
 
 
 @routes.delete("/sessions/<name>/videos")
 def delete_session_video(name: str) -> Deleted:
     session = session_id(name)
-    return Deleted(
-        session, parts().live.edit(session, lambda editor: editor.delete_videos(session))
-    )
+    return Deleted(session, parts().live.edit(session, lambda editor: editor.delete_videos()))

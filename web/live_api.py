@@ -6,9 +6,10 @@ from flask import Response, request
 from msgspec import Struct
 
 from session.display.state import LiveState
+from session.table import commands
 from vision.frames import to_jpeg
 from web.context import parts
-from web.requests import CommandRequest
+from web.requests import Answered, CommandRequest
 from web.routes import Routes, body, nothing
 
 routes = Routes("live")
@@ -34,7 +35,8 @@ def state() -> LiveState:
 
 @routes.get("/preview.jpg")
 def preview() -> Response:
-    frame = parts().live.table.frame
+    watching = parts().live.table.pipeline.watching
+    frame = watching.frame if watching else None
     return (
         Response(to_jpeg(frame.bgr(_PREVIEW_SIDE)), mimetype="image/jpeg") if frame else nothing()
     )
@@ -42,26 +44,33 @@ def preview() -> Response:
 
 @routes.get("/photo-finish.jpg")
 def photo_finish() -> Response:
-    loop = parts().live.table.photo_finish.loop
+    loop = parts().live.table.pipeline.photo_finish.loop
     return Response(loop.strip, mimetype="image/jpeg") if loop else nothing()
 
 
 @routes.post("/commands", phones=True)
 def obey() -> LiveState:
     live, command = parts().live, body(CommandRequest).command()
-    live.ask(lambda: live.table.refereeing.obey(command))
+    live.ask(lambda table: table.pipeline.refereeing.obey(command))
     return live.board.read()
 
 
 @routes.post("/resume", phones=True)
 def resume() -> LiveState:
-    live, accept = parts().live, body(ResumeRequest).accept
-    live.ask(lambda: live.answer_offer(accept))
+    live = parts().live
+    live.answer_offer(body(ResumeRequest).accept)
+    return live.board.read()
+
+
+@routes.post("/rematch", phones=True)
+def rematch() -> LiveState:
+    live = parts().live
+    live.ask(commands.rematch, body(Answered).answer)
     return live.board.read()
 
 
 @routes.delete("/match", phones=True)
 def end_match() -> LiveState:
     live = parts().live
-    live.ask(live.setup.end_match)
+    live.ask(commands.end_match)
     return live.board.read()

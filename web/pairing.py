@@ -10,8 +10,9 @@ from pathlib import Path
 from flask import Flask
 
 from referee.errors import InputError
+from session.storage.folders import write_private
 from web.addresses import network_addresses
-from web.certificates import ensure_certificate, write_private
+from web.certificates import ensure_certificate
 from web.server import Server, free_port
 
 EVERY_ADDRESS = "0.0.0.0"

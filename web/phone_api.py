@@ -12,6 +12,8 @@ from msgspec import Meta, Struct
 
 from referee.errors import InputError
 from session.errors import Answer
+from session.pipeline.sources import PHONE
+from session.table import commands
 from vision.sources.feeds import PhoneFeed
 from vision.sources.stills import decode_picture
 from web.context import parts
@@ -66,7 +68,7 @@ def unpair() -> Addresses:
 @routes.post("/phone/camera", phones=True)
 def become_the_camera() -> FrameReply:
     live, sent = parts().live, body(CameraRequest)
-    live.ask(lambda: live.setup.use_phone(sent.camera, sent.answer))
+    live.ask(commands.use_phone, sent.camera, sent.answer)
     return FrameReply(used=True)
 
 
@@ -75,13 +77,18 @@ def frame() -> FrameReply:
     parts().frame_limit.spend()
     request.max_content_length = FRAME_BYTES
     captured = request.headers.get("X-Capture-Time", type=float)
-    if captured is None or not math.isfinite(captured):
-        raise InputError("A frame needs the header X-Capture-Time, in milliseconds.")
+    sender = request.headers.get("X-Camera")
+    if captured is None or not math.isfinite(captured) or not sender:
+        raise InputError(
+            "A frame needs the headers X-Capture-Time, in milliseconds, and X-Camera, an id."
+        )
     picture = decode_picture(io.BytesIO(request.get_data()), "The frame", _FRAME_PIXELS, ["JPEG"])
-    sender = request.headers.get("X-Camera") or f"{request.remote_addr} {request.user_agent}"
-    table = parts().live.table
-    if isinstance(feed := table.feed, PhoneFeed) and table.admits_phone(sender):
-        feed.push(picture, captured / 1000)
+    live, table = parts().live, parts().live.table
+    if table.setup.source == PHONE and table.setup.phone is None:
+        live.ask(commands.admit_phone, sender)
+    watching = table.pipeline.watching
+    if watching and isinstance(watching.feed, PhoneFeed) and table.setup.phone == sender:
+        watching.feed.push(picture, captured / 1000)
         return FrameReply(used=True)
     return FrameReply(used=False, busy=table.has_camera)
 

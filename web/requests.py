@@ -9,6 +9,7 @@ from msgspec import Meta, Struct
 from referee.cards import Card
 from referee.errors import InputError
 from referee.events import Action, Command, Pile
+from session.errors import Answer
 from session.storage.entries import Count, Player
 from session.storage.search import Search
 
@@ -30,6 +31,12 @@ class CommandRequest(Struct, frozen=True, forbid_unknown_fields=True):
         except ValueError as error:
             raise InputError(f"{error}.") from error
         return Command(0, self.action, self.call, card, self.pile, self.player, self.count)
+
+
+class Answered(Struct, frozen=True):
+    """A request that needs nothing but, perhaps, the answer to a question."""
+
+    answer: Answer | None = None
 
 
 class SearchQuery(Struct, frozen=True):

@@ -27,8 +27,8 @@ class Routes:
     def __init__(self, name: str) -> None:
         self.blueprint = Blueprint(name, __name__, url_prefix="/api")
 
-    def get(self, rule: str) -> Callable[[View], View]:
-        return self._route("GET", rule, phones=True)
+    def get(self, rule: str, phones: bool = True) -> Callable[[View], View]:
+        return self._route("GET", rule, phones)
 
     def post(self, rule: str, phones: bool = False) -> Callable[[View], View]:
         return self._route("POST", rule, phones)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import errno
 import logging
+import selectors
 import socket
 import ssl
 import sys
@@ -20,12 +21,14 @@ from referee.errors import InputError
 
 DEFAULT_PORT = 8737  # not 5000, which macOS occupies
 THREADS = 32  # the pool never grows, and each waiting page holds one
+_MOST_KEPT_OPEN = 400  # connections; idle ones count too, and must not use up the phones' share
 _PORTS_TRIED = 20
 _MOST_DRAINED = 4_000_000  # bytes
 _MOST_HEADER_BYTES = 64_000
 # On Windows, cheroot notices a kept-alive connection's next request only when select() times out.
 # Its default of 50 ms would hold a phone to 20 frames a second.
 _SELECT_TIMEOUT = 0.005  # seconds
+_FIRST_BYTE = 0.02  # seconds that a worker waits for a connection to speak
 _WINDOWS = sys.platform == "win32"
 
 log = logging.getLogger(__name__)
@@ -45,15 +48,44 @@ class _LateHandshakeAdapter(BuiltinSSLAdapter):
 
 
 class _Connection(HTTPConnection):
+    """One that has nothing to say yet goes back to the selector, and holds no worker."""
+
     def communicate(self) -> bool:
-        sock: Any = self.socket  # type: ignore[attr-defined,unused-ignore]
+        """Returns whether to keep the connection."""
         try:
-            if isinstance(sock, ssl.SSLSocket):
-                sock.do_handshake()
+            if not self._has_a_request():
+                return True
         except OSError:
             # Every phone drops one connection when it first meets the certificate.
             return False
         return bool(super().communicate())  # type: ignore[no-untyped-call]
+
+    def _has_a_request(self) -> bool:
+        connection: Any = self
+        sock = connection.socket
+        if connection.rfile.has_data():
+            return True
+        if isinstance(sock, ssl.SSLSocket):
+            if not _shake_hands(sock):
+                return False
+            if sock.pending():
+                return True
+        with selectors.DefaultSelector() as selector:
+            selector.register(sock, selectors.EVENT_READ)
+            return bool(selector.select(_FIRST_BYTE))
+
+
+def _shake_hands(sock: ssl.SSLSocket) -> bool:
+    """As far as it goes without a long wait. Returns whether the handshake is done."""
+    patience = sock.gettimeout()
+    sock.settimeout(_FIRST_BYTE)
+    try:
+        sock.do_handshake()
+    except TimeoutError:
+        return False
+    finally:
+        sock.settimeout(patience)
+    return True
 
 
 class _Gateway(wsgi.Gateway_10):
@@ -110,6 +142,7 @@ class Server:
         self._server = _QuietServer(
             (host, port), app, THREADS, request_queue_size=64, shutdown_timeout=2
         )
+        self._server.keep_alive_conn_limit = _MOST_KEPT_OPEN
         self._server.gateway = _Gateway
         self._server.max_request_header_size = _MOST_HEADER_BYTES
         if certificate or _WINDOWS:
@@ -123,6 +156,10 @@ class Server:
         self.port = int(self._server.bind_addr[1])
         self._thread = threading.Thread(target=self._server.serve, name="server", daemon=True)
         self._thread.start()
+
+    def serve(self, app: Flask) -> None:
+        """Go over to another app."""
+        self._server.wsgi_app = app
 
     def stop(self) -> None:
         self._server.stop()

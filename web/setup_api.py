@@ -8,10 +8,10 @@ from referee.errors import InputError
 from referee.rules import Rules
 from session.exchange.rule_choices import RuleChoices, rule_choices
 from session.names import Names
-from session.pipeline.sources import DEMO, PHONE, shown_name
 from session.presets import load_preset, presets
-from session.storage.head_starts import FairCards, fair_cards
+from session.reports.fair_cards import FairCards, fair_cards
 from session.storage.settings import PilePlaces, Recording, Voice
+from session.table import commands
 from session.table.changes import RuleSettings, SettingsChange
 from vision.sources.webcams import list_webcams
 from web.context import parts, store
@@ -58,12 +58,12 @@ class Explanation(Struct, frozen=True):
 
 @routes.get("/settings")
 def settings() -> SettingsReply:
-    table, local = parts().live.table, not from_network()
-    now, source = table.settings, table.source or table.settings.source
+    setup, local = parts().live.table.setup, not from_network()
+    now, source = setup.settings, setup.source or setup.camera
     with store().reading() as db:
         fair = fair_cards(db, now.names, sum(now.rules.cards))
     return SettingsReply(
-        shown_name(source) if source and local else None,
+        source.shown if source and local else None,
         now.names,
         now.rules,
         now.recording,
@@ -79,14 +79,14 @@ def settings() -> SettingsReply:
 @routes.post("/settings", phones=True)
 def change_settings() -> SettingsReply:
     live, change = parts().live, body(SettingsChange)
-    now, remote = live.table.settings, from_network()
+    now = live.table.setup.settings
     if (
-        (change.source or DEMO) not in (DEMO, PHONE)
+        change.chooses_the_picture
         or (change.recording or now.recording) != now.recording
         or (change.video_gigabytes or now.video_gigabytes) != now.video_gigabytes
     ):
         only_on_this_computer()
-    live.ask(lambda: live.setup.configure(change, remote))
+    live.ask(commands.change_settings, change)
     return settings()
 
 
@@ -98,7 +98,7 @@ def rule_presets() -> RulesReply:
 
 @routes.get("/rules/choices")
 def choices() -> RuleChoices:
-    return rule_choices(parts().live.table.settings.rules)
+    return rule_choices(parts().live.table.setup.settings.rules)
 
 
 @routes.post("/rules/explanation", phones=True)

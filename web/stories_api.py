@@ -9,9 +9,9 @@ from flask import Response
 from session.recording.highlights import write_highlights
 from session.reports.endings import Ending, ending
 from session.reports.trends import Progress, progress
+from session.storage.records import player_record
 from web.context import store
 from web.files_api import download
-from web.players_api import show_player
 from web.routes import Routes
 
 routes = Routes("stories")
@@ -29,4 +29,5 @@ def highlights(game: int) -> Response:
 
 @routes.get("/players/<int:player>/progress")
 def show_progress(player: int) -> Progress:
-    return progress(show_player(player))
+    with store().reading() as db:
+        return progress(player_record(db, player))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import time
+from collections.abc import Mapping
 
 from msgspec import structs
 
@@ -42,17 +43,22 @@ class Reporter:
         self._advice: list[Advice] = []
         self._seen: list[Advice] = []
 
-    def report(self, offer: Offer | None, afresh: bool) -> LiveState:
-        table, refereeing = self._table, self._table.refereeing
+    def report(self, offer: Offer | None, alerts: Mapping[str, str], afresh: bool) -> LiveState:
+        table, setup, pipeline = self._table, self._table.setup, self._table.pipeline
+        refereeing = pipeline.refereeing
         if afresh or len(refereeing.referee.events) != self._logged:
             self._logged, self._scoreboard = len(refereeing.referee.events), scoreboard(table)
-        board, picture, loop = self._scoreboard, refereeing.watcher.state(), table.photo_finish.loop
+        board, picture, loop = (
+            self._scoreboard,
+            refereeing.watcher.state(),
+            pipeline.photo_finish.loop,
+        )
         finish = PhotoFinishState(loop.call.id, [f.time for f in loop.frames]) if loop else None
-        challenge = table.challenge
+        challenge = setup.challenge
         # Against the computer, the person is player 1 wherever they sit.
         places = picture.seats if picture.seats and not challenge else (None, None)
         state = LiveState(
-            session=refereeing.journal.session.id if refereeing.journal else None,
+            session=pipeline.session,
             game_id=board.game_id,
             time=refereeing.time,
             phase=board.state.phase,
@@ -75,18 +81,18 @@ class Reporter:
             game=board.game,
             match=board.match,
             rules=board.rules,
-            next_rules=table.rules if table.rules != board.rules else None,
+            next_rules=setup.rules if setup.rules != board.rules else None,
             computer=computer_state(challenge, refereeing.computer, board.state, board.rules)
             if challenge
             else None,
             source=self._source(picture),
-            looking=table.looking,
-            voice=table.settings.voice,
+            looking=setup.looking,
+            voice=setup.settings.voice,
             recording=refereeing.filming.mode
-            if refereeing.filming and not table.finished
+            if refereeing.filming and not pipeline.has_ended
             else "off",
             advice=[Notice(each.code, each.text) for each in self._current_advice(picture)],
-            alerts=self._alerts(),
+            alerts=self._alerts(alerts),
             photo_finish=finish,
             resume=offer,
         )
@@ -97,21 +103,22 @@ class Reporter:
         """Advice must be given twice running, so that one shadow or one hand does not raise it."""
         now = time.monotonic()
         if now - self._advised_at >= _ADVICE:
-            seen = self._table.advice()
+            seen = self._table.pipeline.advice()
             self._advice = [advice for advice in seen if advice in self._seen or picture.loss]
             self._advised_at, self._seen = now, seen
         return self._advice
 
     def _source(self, picture: TableState) -> SourceState | None:
-        table, feed = self._table, self._table.feed
-        if feed is None:
+        watching = self._table.pipeline.watching
+        if watching is None:
             return None
+        feed, frame = watching.feed, watching.frame
         return SourceState(
-            name=without_secrets(feed.name),
+            name=feed.name,
             kind=type(feed).__name__.removesuffix("Feed").lower(),
-            simulated=table.is_simulated,
-            ended=table.finished,
-            size=(table.frame.width, table.frame.height) if table.frame else None,
+            simulated=self._table.setup.is_demo,
+            ended=watching.ended,
+            size=(frame.width, frame.height) if frame else None,
             frame_rate=round(picture.frame_rate, 1),
             frames=feed.received,
             dropped=feed.dropped,
@@ -119,14 +126,16 @@ class Reporter:
             lost=picture.loss,
         )
 
-    def _alerts(self) -> list[Notice]:
-        table, refereeing = self._table, self._table.refereeing
-        journal = next(iter(table.unsaved), refereeing.journal)
-        filming = None if table.finished else refereeing.filming
-        parts = {"source": table.feed, "storage": journal, "recording": filming}
-        troubles = {code: part.trouble for code, part in parts.items() if part and part.trouble}
-        alerts = table.alerts | troubles
-        return [Notice(code, without_secrets(text)) for code, text in alerts.items()]
+    def _alerts(self, standing: Mapping[str, str]) -> list[Notice]:
+        pipeline = self._table.pipeline
+        filming = None if pipeline.has_ended else pipeline.refereeing.filming
+        troubles = {
+            "source": pipeline.watching and pipeline.watching.feed.trouble,
+            "storage": pipeline.storage_trouble,
+            "recording": filming and filming.trouble,
+        }
+        alerts = (*standing.items(), *troubles.items())
+        return [Notice(code, without_secrets(text)) for code, text in alerts if text]
 
 
 def _pile(pile: Pile, state: State, picture: TableState) -> PileReport:

@@ -35,12 +35,12 @@ class Scoreboard:
 
 
 def scoreboard(table: Table) -> Scoreboard:
-    refereeing = table.refereeing
+    refereeing = table.pipeline.refereeing
     state, rules, game = refereeing.state, refereeing.referee.rules, refereeing.state.game
-    if game and game.number == table.dismissed and not table.in_game:
-        ready = Referee(table.rules).state()
+    if not table.shows_result:
+        ready = Referee(table.setup.rules).state()
         state = replace(ready, phase=Phase.PAUSED) if state.phase is Phase.PAUSED else ready
-        rules, game = table.rules, None
+        rules, game = table.setup.rules, None
     names, game_id, match = _stored(table, game)
     if game is None:
         return Scoreboard(state, rules, names, [], None, None, None, match)
@@ -73,8 +73,9 @@ def _game_report(
 
 def _stored(table: Table, game: GameState | None) -> tuple[Names, int | None, MatchLine | None]:
     """A stored game is shown under the names and in the match that it was stored with."""
-    journal, lineup = table.refereeing.journal, table.lineup
-    names = (lineup.names[0], table.challenge.computer_name) if table.challenge else lineup.names
+    journal, lineup = table.pipeline.refereeing.journal, table.setup.lineup
+    challenge = table.setup.challenge
+    names = (lineup.names[0], challenge.computer_name) if challenge else lineup.names
     # The journal reports a database in trouble; the dashboard can do without the score.
     with contextlib.suppress(InputError), table.store.reading() as db:
         if stored := game and journal and game_numbered(db, journal.session.id, game.number):

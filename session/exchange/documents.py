@@ -1,34 +1,25 @@
-"""A whole session as one JSON document, and back into a history."""
+"""A whole session as one JSON document."""
 
 from __future__ import annotations
 
-import re
 from datetime import datetime
 from typing import Annotated
 
 from msgspec import Meta, Struct
 
 from referee.rules import Rules
-from referee.summary import summarise_games
 from session.names import Names, clean_names, is_visible
 from session.opponent.opponents import Opponent
 from session.storage import games, matches, videos
-from session.storage.entries import Entry, Log
-from session.storage.history import game_line
-from session.storage.matches import Lineup
+from session.storage.database import Database
+from session.storage.entries import Entry, Number
+from session.storage.folders import SESSION_NAME, VIDEO_NAME, size_of
+from session.storage.players import Person, person_of
 from session.storage.schema import FORMAT
-from session.storage.sessions import (
-    Session,
-    SessionKind,
-    append_entries,
-    find_session,
-    insert_session,
-    read_entries,
-)
-from session.storage.store import Database, Store
+from session.storage.sessions import Session, SessionKind, find_session, read_entries
+from session.storage.store import Store
 from session.storage.videos import VideoLine
 
-_SESSION_ID = re.compile(r"\d{8}-\d{6}-[0-9a-f]{4}", re.ASCII)
 Key = Annotated[str, Meta(pattern=r"^[0-9a-f-]{1,64}\Z")]
 
 
@@ -39,20 +30,31 @@ class Header(Struct, frozen=True):
 
 
 class MatchPart(Struct, frozen=True):
-    """``key`` is the same in each session of a match, which joins them again on import."""
+    """``key`` is the same in each session of a series, which joins its matches again on import."""
 
     key: Key
     form: str
     target: int
     ended: bool
     swapped: bool
+    place: Number | None = None
 
 
 class GamePart(Struct, frozen=True):
+    """Format 1 has no ``number`` or ``match``, and lists every game of the log."""
+
     names: Names
     starred: bool
-    number: int | None = None  # format 1 has neither, and lists every game of the log
+    number: int | None = None
     match: MatchPart | None = None
+    keys: tuple[Key | None, Key | None] = (None, None)
+
+    @property
+    def people(self) -> tuple[Person, Person]:
+        # Format 1 let invisible names through.
+        one, two = (name if name and is_visible(name) else None for name in self.names)
+        one, two = clean_names((one, two))
+        return Person(one, self.keys[0]), Person(two, self.keys[1])
 
 
 class Document(Header, frozen=True):
@@ -67,35 +69,33 @@ class Document(Header, frozen=True):
     log: list[Entry]
     fingerprint: Key | None = None
     against: Annotated[str, Meta(pattern=r"^([1-5]|even|ghost)\Z")] | None = None
+    ghost: Key | None = None  # the key of the player whose ghost it was
 
-    def as_session(self) -> Session:
-        """Raises ValueError or InputError if it describes none."""
-        if not _SESSION_ID.fullmatch(self.session):
+    def __post_init__(self) -> None:
+        if not SESSION_NAME.fullmatch(self.session):
             raise ValueError("the session's id is not valid")
-        started, rules = (
-            datetime.fromisoformat(self.started).astimezone(),
-            Rules().changed(self.rules),
-        )
-        opponent = Opponent(self.against) if self.against else None
-        if self.kind is SessionKind.COMPUTER and opponent is None:
+        if not all(VIDEO_NAME.fullmatch(video.file) for video in self.videos):
+            raise ValueError("a video's name is not valid")
+        if self.kind is SessionKind.COMPUTER and self.against is None:
             raise ValueError("the computer's level is missing")
+
+    def as_session(self, ghost: int | None = None) -> Session:
+        """Raises ValueError or InputError if it describes none."""
         return Session(
             self.session,
-            started,
+            datetime.fromisoformat(self.started).astimezone(),
             self.kind,
             self.source,
-            rules,
+            Rules().changed(self.rules),
             self.note,
             self.fingerprint,
-            opponent,
+            Opponent(self.against, ghost) if self.against else None,
         )
 
 
-def session_document(store: Store, name: str) -> Document:
-    with store.reading() as db:
-        session = find_session(db, name)
-        parts = [_game_part(db, game) for game in games.games_in(db, session.id)]
-        entries = read_entries(db, session.id)
+def session_document(store: Store, db: Database, name: str) -> Document:
+    session = find_session(db, name)
+    opponent = session.opponent
     return Document(
         FORMAT,
         session.id,
@@ -104,47 +104,24 @@ def session_document(store: Store, name: str) -> Document:
         session.source,
         session.note,
         session.rules.settings(),
-        parts,
-        [video.line for video in videos.videos_of(store, session.id)],
-        entries,
+        [_game_part(db, game) for game in games.games_in(db, session.id)],
+        [video.line for video in videos.recorded(store, db, session.id) if size_of(video.path)],
+        read_entries(db, session.id),
         session.fingerprint,
-        session.opponent.against if session.opponent else None,
+        opponent.against if opponent else None,
+        person_of(db, opponent.ghost).key if opponent else None,
     )
 
 
-def add_document(db: Database, document: Document) -> None:
-    """Raises ValueError if its parts do not fit together."""
-    session = document.as_session()
-    summaries = summarise_games(Log.read(document.log).standing(), session.rules)
-    insert_session(db, session, resumable=False)
-    append_entries(db, session.id, document.log)
-    if numbers := {part.number for part in document.games} - {None}:
-        summaries = [summary for summary in summaries if summary.game in numbers]
-    for summary, part in zip(summaries, document.games, strict=True):
-        # Format 1 let invisible names through.
-        one, two = (name if name and is_visible(name) else None for name in part.names)
-        lineup = Lineup(clean_names((one, two)), swapped=bool(part.match and part.match.swapped))
-        match = _match_for(db, part.match) if part.match else None
-        game = games.new_game(db, session, summary, lineup, match)
-        games.star_game(db, games.save_game(db, session, summary, game), part.starred)
-    if not all(part.match for part in document.games):
-        matches.regroup(db, session)
-    for video in document.videos:
-        videos.register(db, session.id, video)
-
-
-def _game_part(db: Database, game: games.Game) -> GamePart:
+def _game_part(db: Database, game: games.StoredGame) -> GamePart:
     match = matches.find_match(db, game.match)
-    # An imported match is a series of its own, named by its key.
-    key = match.series if "-" in match.series else f"{match.series}-{match.id}"
-    part = MatchPart(key, match.form, match.target, match.ended, bool(game.swapped))
-    return GamePart(game_line(db, game.id).names, bool(game.starred), game.number, part)
-
-
-def _match_for(db: Database, part: MatchPart) -> int:
-    rules = Rules().changed({"match": part.form, "match_target": part.target})
-    known = matches.latest_match(db, part.key)
-    match = known.id if known else matches.add_match(db, part.key, rules)
-    if part.ended:
-        matches.end_match(db, match)
-    return match
+    one, two = (person_of(db, player) for player in game.players)
+    return GamePart(
+        (one.name, two.name),
+        bool(game.starred),
+        game.number,
+        MatchPart(
+            match.series, match.form, match.target, match.ended, bool(game.swapped), game.place
+        ),
+        (one.key, two.key),
+    )

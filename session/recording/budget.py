@@ -7,8 +7,9 @@ import shutil
 import time
 
 from referee.errors import InputError
+from session.storage.folders import size_of
 from session.storage.store import Store
-from session.storage.videos import StoredVideo, all_videos, remove_video, size_of
+from session.storage.videos import StoredVideo, all_videos, remove_video
 
 _RESERVE = 100_000_000  # bytes left free for the database and the rest of the computer
 _STILL_WRITING = 120.0  # seconds; an unfinished file touched this lately is in use

@@ -7,14 +7,14 @@ from msgspec import Struct
 from session.opponent.opponents import PERSON
 from session.reports.shown import clock
 from session.storage.challenges import computer_record
+from session.storage.database import Database
 from session.storage.matches import seated
-from session.storage.store import Database
+from session.storage.records import new_bests
 
-# For each figure: the aggregate that finds the best, and the words for a new one.
-_FIGURES = {
-    "cards_a_minute": ("max", "fastest game yet: {:g} cards a minute"),
-    "best_reaction": ("min", "quickest reaction yet: {:.2f} s"),
-    "longest_run": ("max", "longest run yet: {} cards"),
+_WORDS = {
+    "cards_a_minute": "fastest game yet: {:g} cards a minute",
+    "best_reaction": "quickest reaction yet: {:.2f} s",
+    "longest_run": "longest run yet: {} cards",
 }
 
 
@@ -24,19 +24,10 @@ class Best(Struct, frozen=True):
 
 
 def personal_bests(db: Database, game: int, names: tuple[str, str]) -> list[Best]:
-    """A player's first game sets no best, since there was nothing to beat."""
-    earlier = ", ".join(f"{pick}({figure}) AS {figure}" for figure, (pick, _) in _FIGURES.items())
-    bests = []
-    for own in db.execute("SELECT * FROM seats WHERE game = ? AND counted = 1", (game,)).fetchall():
-        before = db.execute(
-            f"""SELECT {earlier} FROM seats
-                WHERE player = ? AND counted = 1 AND (started, game) < (?, ?)""",
-            (own["player"], own["started"], game),
-        ).fetchone()
-        for figure, (pick, words) in _FIGURES.items():
-            new, old = own[figure], before[figure]
-            if new is not None and old is not None and (new > old if pick == "max" else new < old):
-                bests.append(Best(own["seat"], f"{names[own['seat'] - 1]}’s {words.format(new)}"))
+    bests = [
+        Best(new.seat, f"{names[new.seat - 1]}’s {_WORDS[new.figure].format(new.value)}")
+        for new in new_bests(db, game)
+    ]
     return bests + _against_the_computer(db, game, names[PERSON - 1])
 
 

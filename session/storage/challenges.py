@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from session.opponent.opponents import EVEN, PERSON
 from session.opponent.skills import Result
-from session.storage.store import Database
+from session.storage.database import Database
 
 _GAMES = f"""FROM seats a JOIN games g ON g.id = a.game JOIN sessions s ON s.id = g.session
     WHERE a.player IS ? AND a.counted = 0 AND a.seat = {PERSON}

@@ -1,29 +1,32 @@
-"""Dates as people type them into a search."""
+"""Dates and times as people type them into a search."""
 
 from __future__ import annotations
 
 import calendar
 import re
-from collections.abc import Iterator
-from datetime import date, timedelta
+from datetime import date, datetime, timedelta
+
+from dateutil import parser
 
 _WEEKDAYS = [name.lower() for name in calendar.day_name]
-_MONTHS = [name.lower() for name in calendar.month_name]
-_SHORTEST_MONTH = 3  # letters
-# The orders in which people write a day (d), a month as a number (m) or a word (w), and a year in
-# four digits (Y) or two (y).
-_ORDERS = "w Y dm md dw wd wY mY Ym dmY mdY dwY wdY dmy mdy dwy wdy Ymd Ywd".split()
+_FORMAT = "%Y-%m-%d %H:%M"
+# The parser fills in whatever was not typed. These differ in every field, which shows what was.
+_FILLERS = (datetime(2004, 1, 1, 1, 1), datetime(2008, 3, 3, 3, 3))
+_YEARS = range(2000, 2100)
 
 
-def days_meant(text: str, today: date) -> set[str]:
-    """Patterns such as ``????-12-25`` for the days that lower-case text may mean, if any.
+def moments_meant(text: str, today: date) -> set[str]:
+    """Patterns such as ``????-12-25 ??:??`` for what lower-case text may mean, if anything.
 
     ``01/02`` gives both of its readings: to find a game too many is better than to miss one.
     """
-    if days := _days_back(text, today):
-        return {f"{today - timedelta(days=back)}" for back in days}
-    parts = re.findall(r"[0-9]+|[^0-9\s,./-]+", re.sub(r"(?<=\d)(st|nd|rd|th)\b|\bof\b", "", text))
-    return set(_readings(parts))
+    if days := _days_back(text.strip(",."), today):
+        return {f"{today - timedelta(days=back)} ??:??" for back in days}
+    if re.fullmatch(r"\d{1,3}\W*", text):
+        return set()
+    begins_with_a_year = re.match(r"\d{4}", text)
+    orders = [False] if begins_with_a_year else [False, True]
+    return {pattern for day_first in orders if (pattern := _pattern(text, day_first))}
 
 
 def _days_back(text: str, today: date) -> range:
@@ -47,21 +50,18 @@ def _days_back(text: str, today: date) -> range:
     return spans.get(text, range(0))
 
 
-def _readings(parts: list[str]) -> Iterator[str]:
-    for order in _ORDERS:
-        if len(order) == len(parts):
-            read = {role: _read(role, part) for role, part in zip(order, parts, strict=True)}
-            if all(read.values()):
-                year, month = read.get("Y") or read.get("y"), read.get("m") or read.get("w")
-                yield f"{year or '????'}-{month or '??'}-{read.get('d', '??')}"
-
-
-def _read(role: str, part: str) -> str | None:
-    """The part as a date's digits, if it can play that role."""
-    if role == "w":
-        months = (n for n, name in enumerate(_MONTHS) if name.startswith(part))
-        return next((f"{n:02}" for n in months if len(part) >= _SHORTEST_MONTH), None)
-    digits = {"d": r"0?[1-9]|[12]\d|3[01]", "m": r"0?[1-9]|1[0-2]", "y": r"\d\d", "Y": r"20\d\d"}
-    if not re.fullmatch(digits[role], part, re.ASCII):
+def _pattern(text: str, day_first: bool) -> str | None:
+    dashed = re.sub(
+        r"(?<=\d)\.(?=\d)", "-", text.rstrip(".,")
+    )  # or 25.12 would be read as one number
+    try:
+        one, two = (
+            parser.parse(dashed, default=filler, dayfirst=day_first, ignoretz=True)
+            for filler in _FILLERS
+        )
+    except (ValueError, ArithmeticError):
         return None
-    return f"20{part}" if role == "y" else part.zfill(2)
+    if one.year not in _YEARS:
+        return None
+    fields = (re.split(r"(\W)", f"{moment:{_FORMAT}}") for moment in (one, two))
+    return "".join(a if a == b else "?" * len(a) for a, b in zip(*fields, strict=True))

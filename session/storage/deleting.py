@@ -1,78 +1,134 @@
-"""Deleting games, sessions and video for good. Each function gives the bytes of media freed.
+"""Deleting games, sessions, video and names for good.
 
-The caller holds the session's lock.
+The caller holds the session's lock. Each function that deletes media gives the bytes freed.
 """
 
 from __future__ import annotations
 
-import shutil
-from collections.abc import Iterator, Sequence
+import contextlib
+from collections.abc import Callable, Sequence
+from pathlib import Path
 
 from referee.errors import InputError
-from referee.events import Action, Command, Event, Kind, Sighting, known_at
-from session.storage.entries import ERASED, CallEntry, Entry, Log, TickEntry, WithdrawalEntry
-from session.storage.games import Game, games_in, remove_game
-from session.storage.players import drop_gameless
-from session.storage.sessions import read_entries, replace_entries
+from session.errors import DiskFullError
+from session.storage import folders, players
+from session.storage.database import Database
+from session.storage.entries import Log
+from session.storage.erasing import erased, span_of
+from session.storage.games import StoredGame, games_in, remove_games
+from session.storage.migrating import change_earlier_copies
+from session.storage.sessions import read_entries, read_log, rewrite_entries
 from session.storage.store import Store
-from session.storage.videos import StoredVideo, remove_video, size_of, videos_of
+from session.storage.videos import StoredVideo, recorded, unregister
 
-
-def holds_nothing(store: Store, session: str) -> bool:
-    with store.reading() as db:
-        query = """SELECT 1 FROM games WHERE session = ?1
-                   UNION ALL SELECT 1 FROM shelved_games WHERE session = ?1"""
-        return db.execute(query, (session,)).fetchone() is None
+# For the copies that migrations saved. These suit every format.
+_FORGET_SESSION = (
+    "DELETE FROM sessions WHERE id = :session",
+    """UPDATE players SET name = '', folded = ' ' || id
+       WHERE NOT EXISTS (SELECT 1 FROM seats WHERE player = id)""",
+)
+_FORGET_PLAYER = (
+    "UPDATE players SET name = '', folded = ' ' || id WHERE id = :player",
+    "DELETE FROM settings WHERE key = 'names'",
+)
 
 
 def remove_session(store: Store, session: str) -> int:
     folder = store.files_of(session)
-    freed = sum(map(size_of, folder.glob("*")))
-    # The files go first: on a full disk, that makes the room to change the database.
-    shutil.rmtree(folder, ignore_errors=True)
-    with store.writing() as db:
-        games = games_in(db, session)
-        for game in games:
-            remove_game(db, game)
+
+    def change(db: Database) -> None:
+        remove_games(db, games_in(db, session))
         db.execute("DELETE FROM sessions WHERE id = ?", (session,))
-        drop_gameless(db, {player for game in games for player in game.players})
+
+    with store.reading() as db:
+        videos = [video.path for video in recorded(store, db, session)]
+    freed = _delete(store, [*videos, *folders.files_named(folder, folders.PICTURE_NAME)], change)
+    forget_in_copies(store, session)
+    folders.remove_if_empty(folder)
     return freed
 
 
-def delete_videos(store: Store, session: str, game: Game | None = None) -> int:
-    """A session's video, or one game's. A file that mostly shows another game too is left."""
-    videos = videos_of(store, session)
-    if game:
-        with store.reading() as db:
-            games = games_in(db, session)
-        videos = [each for each in videos if _games_shown(each, games) == {game.id}]
+def delete_videos(store: Store, session: str, game: StoredGame | None = None) -> int:
+    """A session's video, or one game's."""
+    with store.reading() as db:
+        videos = _videos_of_game(store, db, game) if game else recorded(store, db, session)
+    paths = [video.path for video in videos]
+    return _delete(store, paths, lambda db: unregister(db, session, paths))
+
+
+def delete_game(store: Store, game: StoredGame) -> int:
+    with store.reading() as db:
+        files = files_of_game(store, db, game)
+    freed = _delete(store, files, lambda db: erase_game(db, game, files))
+    forget_in_copies(store, game.session)
+    return freed
+
+
+def files_of_game(store: Store, db: Database, game: StoredGame) -> list[Path]:
+    span = span_of(read_log(db, game.session), game.number)
+    videos = [video.path for video in _videos_of_game(store, db, game)]
+    return [*videos, *(store.picture_of(game.session, place) for place in span)]
+
+
+def erase_game(db: Database, game: StoredGame, files: Sequence[Path]) -> None:
+    """The database's part of deleting a game, whose ``files`` are then for the caller to remove."""
+    entries = read_entries(db, game.session)
+    span = span_of(Log.read(entries), game.number)
+    rewrite_entries(db, game.session, entries, list(erased(entries, span)))
+    unregister(db, game.session, files)
+    remove_games(db, [game])
+
+
+def forget_in_copies(store: Store, session: str) -> None:
+    change_earlier_copies(store.path, _FORGET_SESSION, session=session)
+
+
+def delete_player(store: Store, player: int) -> None:
+    with store.writing() as db:
+        players.delete_player(db, player)
+    change_earlier_copies(store.path, _FORGET_PLAYER, player=player)
+    store.shrink()
+
+
+def _delete(store: Store, files: Sequence[Path], change: Callable[[Database], None]) -> int:
+    """The database goes first, so that a refusal loses nothing. A full disk needs the room."""
+    freed = sum(map(folders.size_of, files))
+    for path in files:
+        _check_not_open(path)
     try:
-        return sum(remove_video(store, session, video.path) for video in videos)
+        with store.writing() as db:
+            change(db)
+    except DiskFullError:
+        folders.remove_files(files)
+        with store.writing() as db:
+            change(db)
+    folders.remove_files(files)
+    # The deletion stands, even if its room in the database is given back only later.
+    with contextlib.suppress(InputError):
+        store.shrink()
+    return freed
+
+
+def _check_not_open(path: Path) -> None:
+    """Windows will neither rename nor delete a file that is being watched."""
+    try:
+        with contextlib.suppress(FileNotFoundError):
+            path.rename(path)
     except PermissionError as error:
         raise InputError(
-            f"{error.filename} cannot be deleted ({error.strerror}); "
+            f"{path} cannot be deleted ({error.strerror}); "
             "close whatever is playing it, and try again."
         ) from error
 
 
-def delete_game(store: Store, game: Game) -> int:
-    """The game's calls and cards leave the log, in a way that keeps every other id in place."""
-    freed = delete_videos(store, game.session, game)
-    with store.writing() as db:
-        entries = read_entries(db, game.session)
-        log = Log.read(entries)
-        span = _span_of(game, log)
-        replace_entries(db, game.session, _erased(entries, log, span))
-        remove_game(db, game)
-        drop_gameless(db, game.players)
-    for place in span:
-        picture = store.picture_of(game.session, place)
-        freed += size_of(picture)
-        picture.unlink(missing_ok=True)
-    return freed
+def _videos_of_game(store: Store, db: Database, game: StoredGame) -> list[StoredVideo]:
+    """A file that mostly shows another game too is not among them."""
+    games = [*games_in(db, game.session), game]
+    videos = recorded(store, db, game.session)
+    return [video for video in videos if _games_shown(video, games) == {game.id}]
 
 
-def _games_shown(video: StoredVideo, games: Sequence[Game]) -> set[int | None]:
+def _games_shown(video: StoredVideo, games: Sequence[StoredGame]) -> set[int | None]:
     """A file runs a little past its game's ends, so a short overlap is not counted."""
     return {
         game.id
@@ -80,31 +136,3 @@ def _games_shown(video: StoredVideo, games: Sequence[Game]) -> set[int | None]:
         if 2 * game.overlap(video.start, video.until)
         > min(game.finish - game.start, video.until - video.start)
     }
-
-
-def _span_of(game: Game, log: Log) -> range:
-    """The places in the log from the game's first card to the next game's."""
-    later = (call.game for call in log.standing() if call.game > game.number)
-    return range(game.number, min(later, default=len(log.events)))
-
-
-def _erased(entries: Sequence[Entry], log: Log, span: range) -> Iterator[Entry]:
-    """The game's cards and the commands about it become ticks. The piles' clearing stays."""
-
-    def is_its(place: int, event: Event) -> bool:
-        if isinstance(event, Command) and event.call in log.calls:
-            return log.calls[event.call].game in span
-        if isinstance(event, Command):
-            return place in span and event.action not in (Action.PAUSE, Action.RESUME)
-        return place in span and isinstance(event, Sighting) and bool(event.card or event.revises)
-
-    events = enumerate(log.events)
-    for entry in entries:
-        if isinstance(entry, CallEntry) and entry.game in span:
-            yield CallEntry(Kind.ABANDON, entry.time, "", ERASED, entry.cause, id=entry.id)
-            yield WithdrawalEntry(entry.id)
-        elif isinstance(entry, CallEntry | WithdrawalEntry):
-            yield entry
-        else:
-            place, event = next(events)
-            yield TickEntry(known_at(event)) if is_its(place, event) else entry

@@ -1,39 +1,79 @@
-"""Telling that a brought video is in the history already."""
+"""Telling which games of a brought video are in the history already."""
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Iterable
-from difflib import SequenceMatcher
+from dataclasses import dataclass
 
-from referee.events import LANDINGS, Call
-from referee.summary import Summary, in_order
+from referee.cards import Card
+from referee.events import LANDINGS, Call, Pile
+from referee.summary import in_order
+from session.storage.database import Database
+from session.storage.entries import ERASED
+from session.storage.games import StoredGame, games_in
 from session.storage.sessions import Session, read_log
-from session.storage.store import Database
 
-_SAME_LENGTH = 1.0  # seconds by which two encodings of one game may differ
-_SAME_CARDS = 0.9  # share of the cards in common; two deals never come near it
-
-
-def same_file(db: Database, session: Session) -> str | None:
-    query = """SELECT session FROM sessions s JOIN games ON session = s.id
-               WHERE fingerprint = ? AND kind = ?"""
-    row = db.execute(query, (session.fingerprint, session.kind)).fetchone()
-    return str(row[0]) if row else None
+# Two deals share about one cover in ten. A copy may be trimmed, and read a little differently.
+_SHARED = 0.75  # of the covers in the shorter game
+_FEWEST_SHARED = 4  # covers; fewer could be chance
 
 
-def same_play(db: Database, session: Session, first: Summary, standing: list[Call]) -> str | None:
-    """A copy that was converted, or saved by format 1, is known by the cards that it shows."""
-    candidates = db.execute(
-        """SELECT DISTINCT session FROM games JOIN sessions s ON s.id = session
-           WHERE kind = ? AND s.id != ? AND abs(finish - start - ?) < ?""",
-        (session.kind, session.id, first.end - first.start, _SAME_LENGTH),
-    )
-    for (candidate,) in candidates.fetchall():
-        theirs = _cards(read_log(db, candidate).standing())
-        if SequenceMatcher(None, _cards(standing), theirs, False).ratio() >= _SAME_CARDS:
-            return str(candidate)
-    return None
+@dataclass(frozen=True)
+class _Cover:
+    """One card laid on another. It is the same at any speed, under any rules, in any format."""
+
+    beneath: Card
+    card: Card
 
 
-def _cards(calls: Iterable[Call]) -> list[str]:
-    return [str(call.card) for call in in_order(calls) if call.kind in LANDINGS]
+@dataclass(frozen=True)
+class Copies:
+    """What the history has of a session that has just been written."""
+
+    stored: list[StoredGame]  # the games that it shows again
+    twins: dict[int, StoredGame]  # by the number of its own game
+    same_file: bool
+    partly_deleted: bool  # somebody has deleted a game from beside them
+
+
+def same_file(db: Database, session: Session) -> list[str]:
+    query = """SELECT DISTINCT session FROM sessions s JOIN games ON session = s.id
+               WHERE fingerprint = ? AND kind = ? AND s.id != ?"""
+    return [name for (name,) in db.execute(query, (session.fingerprint, session.kind, session.id))]
+
+
+def find_copies(db: Database, session: Session) -> Copies:
+    """A copy is known by its bytes, or game by game by the cards that it shows."""
+    covers = _covers(read_log(db, session.id).standing())
+    twins: dict[int, StoredGame] = {}
+    own = {game.number: covers[game.number] for game in games_in(db, session.id)}
+    identical, stored, partly_deleted = same_file(db, session), [], False
+    query = "SELECT id FROM sessions WHERE kind = ? AND id != ?"
+    for (name,) in db.execute(query, (session.kind, session.id)).fetchall():
+        log = read_log(db, name)
+        theirs = _covers(log.standing())
+        for game in games_in(db, name):
+            shown_in = [number for number in own if _same_game(own[number], theirs[game.number])]
+            twins |= dict.fromkeys(shown_in, game)
+            if shown_in or name in identical:
+                stored.append(game)
+                partly_deleted |= any(call.game == ERASED for call in log.calls.values())
+    return Copies(stored, twins, bool(identical), partly_deleted)
+
+
+def _covers(standing: Iterable[Call]) -> dict[int, set[_Cover]]:
+    """By game."""
+    covers: dict[int, set[_Cover]] = defaultdict(set)
+    tops: dict[tuple[int, Pile | None], Card] = {}
+    for call in in_order(standing):
+        if call.kind in LANDINGS and call.card:
+            if beneath := tops.get((call.game, call.pile)):
+                covers[call.game].add(_Cover(beneath, call.card))
+            tops[call.game, call.pile] = call.card
+    return covers
+
+
+def _same_game(one: set[_Cover], other: set[_Cover]) -> bool:
+    needed = max(_SHARED * min(len(one), len(other)), _FEWEST_SHARED)
+    return len(one & other) >= needed or (bool(one) and one == other)

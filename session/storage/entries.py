@@ -166,6 +166,8 @@ class Log:
                 log.events.append(value)
             elif 0 < value.id <= len(log.calls) + 1 and 0 <= value.cause < len(log.events):
                 log.calls[value.id] = value
+                if value.game == ERASED:
+                    log.withdrawn.add(value.id)
             else:
                 raise ValueError(f"call {value.id} is out of order")
         return log

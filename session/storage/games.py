@@ -1,33 +1,32 @@
-"""Stored games. A game gets its id once, and keeps it whatever is done to its calls."""
+"""Stored games. A game is known in its log by its number, and keeps its id whatever is done."""
 
 from __future__ import annotations
 
-import sqlite3
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import asdict, dataclass, replace
 
 from referee.events import PLAYERS, Call, opponent
 from referee.summary import Summary, summarise_games
 from session.errors import NotFoundError
-from session.names import Names
 from session.storage import matches
+from session.storage.database import Database
 from session.storage.ladder import forget_ratings
-from session.storage.matches import Lineup, seated
+from session.storage.matches import FILMED, Lineup, seated
 from session.storage.players import Players, drop_gameless, insert_seat, player_ids
-from session.storage.sessions import Session, SessionKind, find_session
-from session.storage.store import Database
+from session.storage.sessions import Session, SessionKind
 
-_COLUMNS = "id, session, number, match, swapped, started, start, finish, starred"
+_COLUMNS = "id, session, number, match, place, swapped, started, start, finish, starred"
 
 
 @dataclass(frozen=True)
-class Game:
+class StoredGame:
     """All that a game has besides its calls. ``number`` is the ``game`` of those calls."""
 
     id: int | None
     session: str
     number: int
     match: int
+    place: int  # in its series
     swapped: bool
     started: str
     start: float
@@ -40,40 +39,54 @@ class Game:
         return min(self.finish, finish) - max(self.start, start)
 
 
-def find_game(db: Database, game: int) -> Game:
+def find_game(db: Database, game: int, shelved_too: bool = False) -> StoredGame:
     found = _select(db, "id = ?", game)
+    if shelved_too:
+        found += _shelved(db, "id = ?", game)
     if not found:
         raise NotFoundError(f"There is no game {game}.")
     return found[0]
 
 
-def games_in(db: Database, session: str) -> list[Game]:
+def games_in(db: Database, session: str) -> list[StoredGame]:
     return _select(db, "session = ?", session)
 
 
-def games_of_match(db: Database, match: int) -> list[Game]:
+def games_of_match(db: Database, match: int) -> list[StoredGame]:
     return _select(db, "match = ?", match)
 
 
-def game_numbered(db: Database, session: str, number: int) -> Game | None:
+def game_numbered(db: Database, session: str, number: int) -> StoredGame | None:
     return next(iter(_select(db, "session = ? AND number = ?", session, number)), None)
 
 
-def new_game(
-    db: Database, session: Session, summary: Summary, lineup: Lineup, match: int | None = None
-) -> Game:
+def count_games(db: Database) -> int:
+    return int(db.execute("SELECT count(*) FROM games").fetchone()[0])
+
+
+def reserve_ids(db: Database, games: int, matches: int) -> bool:
+    """Set that many ids aside. Returns False if this history has given any out before."""
+    if db.execute("SELECT 1 FROM sqlite_sequence WHERE name IN ('games', 'matches')").fetchone():
+        return False
+    db.execute("INSERT INTO sqlite_sequence VALUES ('games', ?), ('matches', ?)", (games, matches))
+    return True
+
+
+def new_game(db: Database, session: Session, summary: Summary, lineup: Lineup) -> StoredGame:
     """The next game of a lineup, not stored yet."""
-    return Game(
-        None,
-        session.id,
-        summary.game,
-        match or matches.match_for(db, lineup.series, session.rules),
-        lineup.swapped,
-        session.moment(summary.start),
-        summary.start,
-        summary.end,
-        False,
-        player_ids(db, lineup.names),
+    series = FILMED if session.kind is SessionKind.VIDEO else lineup.series
+    return StoredGame(
+        id=None,
+        session=session.id,
+        number=summary.game,
+        match=matches.match_for(db, series, session.rules),
+        place=matches.next_place(db, series),
+        swapped=lineup.swapped,
+        started=session.moment(summary.start),
+        start=summary.start,
+        finish=summary.end,
+        starred=False,
+        players=player_ids(db, lineup.names),
     )
 
 
@@ -86,30 +99,29 @@ def save_games(
 ) -> None:
     """Bring the games whose calls have changed up to date. ``touched`` holds their numbers.
 
-    A correction can renumber, split, join or empty games. So a game whose number has gone is
-    shelved, and taken down again by the first summary that covers its time.
+    A game that is left without a play is shelved, in case that is undone.
     """
     summaries = summarise_games((call for call in standing if call.game in touched), session.rules)
     before = [game for number in touched if (game := game_numbered(db, session.id, number))]
     kept = {game.number: game for game in before}
+    changed = [game.match for game in before]
     for number in kept.keys() - {summary.game for summary in summaries}:
         _shelve(db, kept.pop(number))
     for summary in summaries:
         game = kept.get(summary.game) or _take_down(db, session.id, summary)
-        if game is None and (whole := _covering(before, summary)):
-            game = replace(whole, id=None, started=session.moment(summary.start))
-        save_game(
-            db, session, summary, game or new_game(db, session, summary, lineup_of(summary.game))
-        )
+        game = game or new_game(db, session, summary, lineup_of(summary.game))
+        save_game(db, session, summary, game)
+        changed.append(game.match)
+    matches.regroup(db, changed)
 
 
-def save_game(db: Database, session: Session, summary: Summary, game: Game) -> int:
-    """Add or update one game, and return its id."""
+def save_game(db: Database, session: Session, summary: Summary, game: StoredGame) -> None:
+    """Add or update one game. Its match is then for the caller to regroup."""
     _unrate(db, game.id, unless_won_by=summary.winner)
     [saved] = db.execute(
         f"""INSERT INTO games ({_COLUMNS}, result, winner, points, rounds)
-            VALUES (:id, :session, :number, :match, :swapped, :started, :start, :finish, :starred,
-                    :result, :winner, :points, :rounds)
+            VALUES (:id, :session, :number, :match, :place, :swapped, :started, :start, :finish,
+                    :starred, :result, :winner, :points, :rounds)
             ON CONFLICT (id) DO UPDATE SET start = :start, finish = :finish, result = :result,
                 winner = :winner, points = :points, rounds = :rounds
             RETURNING id""",
@@ -127,19 +139,24 @@ def save_game(db: Database, session: Session, summary: Summary, game: Game) -> i
         outcome = {"won": summary.winner == seat, "lost": summary.winner == opponent(seat)}
         place = {"game": saved, "seat": seat, "started": game.started, "counted": session.counts}
         insert_seat(db, place | who | outcome | asdict(figures))
-    return int(saved)
 
 
-def remove_game(db: Database, game: Game) -> None:
-    _unrate(db, game.id)
-    db.execute("DELETE FROM games WHERE id = ?", (game.id,))
+def remove_games(db: Database, games: Sequence[StoredGame]) -> None:
+    for game in games:
+        _remove(db, game)
+        db.execute("DELETE FROM shelved_games WHERE id = ?", (game.id,))
+    matches.regroup(db, (game.match for game in games))
+    drop_gameless(db, {player for game in games for player in game.players})
 
 
-def star_game(db: Database, game: int, starred: bool) -> None:
-    db.execute("UPDATE games SET starred = ? WHERE id = ?", (starred, find_game(db, game).id))
+def star_game(db: Database, game: int | None, starred: bool) -> None:
+    db.execute("UPDATE games SET starred = ? WHERE id = ?", (starred, game))
 
 
-def seat_players(db: Database, game: Game, players: Players) -> None:
+def seat_players(db: Database, game: StoredGame, players: Players) -> None:
+    """Its match is then for the caller to regroup."""
+    if players == game.players:
+        return
     query = "SELECT * FROM seats WHERE game = ? ORDER BY seat"
     seats = db.execute(query, (game.id,)).fetchall()
     db.execute("DELETE FROM seats WHERE game = ?", (game.id,))
@@ -149,30 +166,28 @@ def seat_players(db: Database, game: Game, players: Players) -> None:
     _unrate(db, game.id)
 
 
-def name_players(db: Database, game_id: int, names: Names) -> None:
-    """Say who sat where in a stored game. Its match's score follows them."""
-    game = find_game(db, game_id)
-    session = find_session(db, game.session)
-    seat_players(db, game, player_ids(db, (names[0], None) if session.opponent else names))
-    if session.kind is SessionKind.VIDEO:
-        matches.regroup(db, session)
-    else:
-        matches.follow_people(db, game.match)
-
-
-def reseat(db: Database, session: Session, game: Game, lineup: Lineup) -> None:
+def reseat(db: Database, session: Session, game: StoredGame, lineup: Lineup) -> None:
     """Give the game in progress to another lineup. It changes match only if the people changed."""
     seat_players(db, game, player_ids(db, lineup.names))
-    same_people = matches.find_match(db, game.match).series == lineup.series
-    match = game.match if same_people else matches.match_for(db, lineup.series, session.rules)
+    match, place = game.match, game.place
+    if matches.find_match(db, match).series != lineup.series:
+        match = matches.match_for(db, lineup.series, session.rules)
+        place = matches.next_place(db, lineup.series)
     db.execute(
-        "UPDATE games SET match = ?, swapped = ? WHERE id = ?", (match, lineup.swapped, game.id)
+        "UPDATE games SET match = ?, place = ?, swapped = ? WHERE id = ?",
+        (match, place, lineup.swapped, game.id),
     )
+    matches.regroup(db, [game.match, match])
 
 
-def _select(db: Database, condition: str, *values: object) -> list[Game]:
+def _select(db: Database, condition: str, *values: object) -> list[StoredGame]:
     rows = db.execute(f"SELECT {_COLUMNS} FROM games WHERE {condition} ORDER BY start", values)
-    return [Game(**row, players=seated(db, row["id"])) for row in rows.fetchall()]
+    return [StoredGame(**row, players=seated(db, row["id"])) for row in rows.fetchall()]
+
+
+def _remove(db: Database, game: StoredGame) -> None:
+    _unrate(db, game.id)
+    db.execute("DELETE FROM games WHERE id = ?", (game.id,))
 
 
 def _unrate(db: Database, game: int | None, unless_won_by: int | None = None) -> None:
@@ -181,28 +196,26 @@ def _unrate(db: Database, game: int | None, unless_won_by: int | None = None) ->
         forget_ratings(db)
 
 
-def _covering(games: Iterable[Game], summary: Summary) -> Game | None:
-    sharing = [game for game in games if game.overlap(summary.start, summary.end) > 0]
-    return max(sharing, key=lambda game: game.overlap(summary.start, summary.end), default=None)
-
-
-def _shelve(db: Database, game: Game) -> None:
+def _shelve(db: Database, game: StoredGame) -> None:
     db.execute(
-        f"INSERT INTO shelved_games SELECT {_COLUMNS}, ?, ? FROM games WHERE id = ?",
+        f"""INSERT INTO shelved_games ({_COLUMNS}, player_1, player_2)
+            SELECT {_COLUMNS}, ?, ? FROM games WHERE id = ?""",
         (*game.players, game.id),
     )
-    remove_game(db, game)
+    _remove(db, game)
 
 
-def _shelved(row: sqlite3.Row) -> Game:
-    columns = dict(row)
-    players = columns.pop("player_1"), columns.pop("player_2")
-    return Game(**columns, players=players)
+def _shelved(db: Database, condition: str, *values: object) -> list[StoredGame]:
+    games = []
+    for row in map(dict, db.execute(f"SELECT * FROM shelved_games WHERE {condition}", values)):
+        players = row.pop("player_1"), row.pop("player_2")
+        games.append(StoredGame(**row, players=players))
+    return games
 
 
-def _take_down(db: Database, session: str, summary: Summary) -> Game | None:
-    rows = db.execute("SELECT * FROM shelved_games WHERE session = ?", (session,))
-    game = _covering(map(_shelved, rows), summary)
+def _take_down(db: Database, session: str, summary: Summary) -> StoredGame | None:
+    shelved = _shelved(db, "session = ?", session)
+    game = next((g for g in shelved if g.overlap(summary.start, summary.end) > 0), None)
     if game:
         db.execute("DELETE FROM shelved_games WHERE id = ?", (game.id,))
     return game

@@ -1,28 +1,14 @@
-"""Head starts: the one that a person has, and the one that would be fair."""
+"""The head start that each person has."""
 
 from __future__ import annotations
 
 from dataclasses import replace
 
-from msgspec import Struct
-
 from referee.rules import Rules
 from session.names import Names
+from session.storage.database import Database
 from session.storage.players import find_player, player_id
-from session.storage.records import player_record
 from session.storage.settings import Settings
-from session.storage.store import Database
-
-_RECENT = 10  # games between two people that say how they compare now; children improve fast
-_FEWEST_PLAYS = 20  # in those games together; fewer say nothing of anybody's pace
-_FEWEST_CARDS = 5  # a full hand
-
-
-class FairCards(Struct, frozen=True):
-    """``cards`` is by seat."""
-
-    cards: tuple[int, int]
-    text: str
 
 
 def remember_head_start(db: Database, names: Names, cards: tuple[int, int]) -> None:
@@ -48,33 +34,14 @@ def rules_for(db: Database, names: Names, table: Settings) -> Rules:
     return replace(table.rules, cards=cards_for(db, names, sum(table.rules.cards)))
 
 
-def fair_cards(db: Database, names: Names, total: int) -> FairCards | None:
-    """Shares with which both would go out together; None until both have played."""
-    one, two = (find_player(db, name) for name in names)
-    if one is None or two is None:
-        return None
-    pace, grounds = _plays_against_each_other(db, one, two), "your games against each other"
-    if sum(pace) < _FEWEST_PLAYS:
-        pace, grounds = [_cards_a_minute(db, one), _cards_a_minute(db, two)], "your past games"
-    if not all(pace):
-        return None
-    fewest = min(_FEWEST_CARDS, total // 2)
-    first = min(max(round(total * pace[0] / sum(pace)), fewest), total - fewest)
-    shares = f"{first} cards for {names[0]} and {total - first} for {names[1]}"
-    return FairCards((first, total - first), f"Going by {grounds}, {shares} would be fair.")
-
-
-def _plays_against_each_other(db: Database, one: int, two: int) -> list[float]:
+def plays_against_each_other(db: Database, one: int, two: int, games: int) -> list[float]:
+    """The cards that each played in their latest ``games`` together."""
     row = db.execute(
         """SELECT total(own), total(other) FROM (
                SELECT a.plays AS own, b.plays AS other
                FROM seats a JOIN seats b ON b.game = a.game AND b.seat != a.seat
                WHERE a.player = ? AND a.counted = 1 AND a.opponent = ?
                ORDER BY a.started DESC LIMIT ?)""",
-        (one, two, _RECENT),
+        (one, two, games),
     ).fetchone()
     return list(row)
-
-
-def _cards_a_minute(db: Database, player: int) -> float:
-    return player_record(db, player).cards_a_minute or 0

@@ -10,10 +10,10 @@ from msgspec import Struct
 from referee.events import Kind
 from session.names import Names, seat_name
 from session.opponent.opponents import opponent_name
-from session.storage.matches import Lineup, find_match
+from session.storage.database import Database
+from session.storage.matches import ORDER_OF_PLAY, Lineup, find_match
 from session.storage.search import EVERYTHING, Search, condition_for
 from session.storage.sessions import SessionKind
-from session.storage.store import Database
 
 # A deleted player's name is empty.
 _GAMES = """
@@ -128,7 +128,9 @@ def newest_live_game(db: Database, match: int | None) -> GameLine | None:
 def match_line(db: Database, match_id: int, swapped: bool | None = None) -> MatchLine:
     """With its players in the seats of its latest game, unless ``swapped`` says how they sit."""
     match = find_match(db, match_id)
-    rows = db.execute(f"{_GAMES} WHERE g.match = ? ORDER BY g.id", (match_id,)).fetchall()
+    rows = db.execute(
+        f"{_GAMES} WHERE g.match = ? ORDER BY {ORDER_OF_PLAY}", (match_id,)
+    ).fetchall()
     swapped = bool(rows[-1]["swapped"]) if swapped is None else swapped
     known: list[str | None] = [None, None]
     for row in rows:
@@ -142,7 +144,7 @@ def match_line(db: Database, match_id: int, swapped: bool | None = None) -> Matc
         players,
         (score.score[swapped], score.score[not swapped]),
         None if score.winner is None else players[score.winner ^ swapped],
-        match.ended,
+        match.ended and score.winner is None,
         rows[0]["started"],
         [row["id"] for row in rows],
     )

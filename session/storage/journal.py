@@ -8,14 +8,25 @@ import math
 import time
 from collections.abc import Iterator
 
+from filelock import BaseFileLock
+
 from referee.errors import InputError
 from referee.events import LANDINGS, Change, Event, Kind, known_at
 from referee.referee import Referee
-from session.storage import deleting, games
+from session.errors import UnwritableError
+from session.storage import deleting, folders, games
+from session.storage.database import PATIENCE, Database
 from session.storage.entries import Entry, to_entry
 from session.storage.history import last_lineup
 from session.storage.matches import Lineup
-from session.storage.sessions import Session, append_entries, find_session, insert_session, read_log
+from session.storage.sessions import (
+    Session,
+    append_entries,
+    find_session,
+    has_games,
+    insert_session,
+    read_log,
+)
 from session.storage.store import Store
 
 _PATIENCE = 0.5  # seconds that live play will wait for another writer
@@ -35,13 +46,15 @@ class Journal:
         self.store, self.session, self.lineup = store, session, lineup
         self.referee = Referee(session.rules)
         self.trouble: str | None = None
-        self._lock = store.claim(session.id)
+        self._lock: BaseFileLock | None = None
         self._unwritten: list[Entry] = []
         self._touched: set[int] = set()
         self._lineups: dict[int, Lineup] = {}  # of unwritten games, as they were at the first play
         self._reseated: set[int] = set()
         self._disowned: dict[int, float] = {}
         self._retry_at = 0.0
+        with contextlib.suppress(UnwritableError):  # the first write says so, and tries again
+            self._claim()
 
     @classmethod
     def take_up(cls, store: Store, name: str) -> Journal:
@@ -50,9 +63,10 @@ class Journal:
             session = find_session(db, name)
             journal = cls(store, session, last_lineup(db, session.id))
         try:
+            journal._claim()
             journal._restore()
         except BaseException:
-            journal._lock.release()
+            journal._release()
             raise
         return journal
 
@@ -87,29 +101,28 @@ class Journal:
         """Leave a game out of the history, unless a card is played in it from now on."""
         self._disowned[number] = self.time
 
-    def delete_game(self, game: games.Game) -> int:
+    def delete_game(self, game: games.StoredGame) -> int:
         """Returns the bytes of video and pictures that were freed."""
         self.write()
         freed = deleting.delete_game(self.store, game)
         self._restore()
         return freed
 
-    def write(self, patience: float = 10.0) -> None:
+    def write(self, patience: float = PATIENCE) -> None:
         """Store what is new, or raise InputError."""
-        if not self.is_behind:
-            return
-        session, lineups = self.session, self._lineups
+        if self.is_behind:
+            with self.writing(patience):
+                pass
+
+    @contextlib.contextmanager
+    def writing(self, patience: float = PATIENCE) -> Iterator[Database]:
+        """Store what is new, in one transaction with whatever the caller does."""
+        self._claim()
+        if self._lineups.keys() - self._disowned.keys():
+            folders.keep(self.store.files_of(self.session.id))
         with self.store.writing(patience) as db:
-            insert_session(db, session)
-            append_entries(db, session.id, self._unwritten)
-            if touched := self._touched - self._disowned.keys():
-                standing = self.referee.standing()
-                games.save_games(
-                    db, session, standing, touched, lambda n: lineups.get(n, self.lineup)
-                )
-            for number in self._reseated:
-                if game := games.game_numbered(db, session.id, number):
-                    games.reseat(db, session, game, lineups[number])
+            self._save(db)
+            yield db
         self._unwritten, self._touched, self._lineups, self._reseated = [], set(), {}, set()
         self.trouble = None
 
@@ -129,11 +142,31 @@ class Journal:
 
     def close(self, discard: bool = False) -> None:
         """Let the session go. One with no game in it is removed."""
-        self._lock.release()
+        self._release()
         # What cannot be removed now is cleared up by the next start.
         with contextlib.suppress(InputError):
-            if discard or deleting.holds_nothing(self.store, self.session.id):
+            with self.store.reading() as db:
+                is_kept = has_games(db, self.session.id) and not discard
+            if not is_kept:
                 deleting.remove_session(self.store, self.session.id)
+
+    def _save(self, db: Database) -> None:
+        session, lineups = self.session, self._lineups
+        insert_session(db, session)
+        append_entries(db, session.id, self._unwritten)
+        if touched := self._touched - self._disowned.keys():
+            standing = self.referee.standing()
+            games.save_games(db, session, standing, touched, lambda n: lineups.get(n, self.lineup))
+        for number in self._reseated:
+            if game := games.game_numbered(db, session.id, number):
+                games.reseat(db, session, game, lineups[number])
+
+    def _claim(self) -> None:
+        self._lock = self._lock or self.store.claim(self.session.id)
+
+    def _release(self) -> None:
+        if self._lock:
+            self._lock.release()
 
     def _restore(self) -> None:
         with self.store.reading() as db:

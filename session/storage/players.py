@@ -2,17 +2,35 @@
 
 from __future__ import annotations
 
+import secrets
 from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
 from typing import TypeAlias
 
 from referee.errors import InputError
 from session.errors import NotFoundError
 from session.names import Names, clean_name
+from session.storage.database import Database
 from session.storage.ladder import forget_ratings
 from session.storage.settings import rename_in_settings
-from session.storage.store import Database
 
 Players: TypeAlias = tuple[int | None, int | None]  # ids by seat; None is an unknown player
+
+
+@dataclass(frozen=True)
+class Person:
+    """A player as another history knows them. A deleted one has a key and no name."""
+
+    name: str | None = None
+    key: str | None = None
+
+
+@dataclass(frozen=True)
+class StoredPlayer:
+    id: int
+    name: str  # empty once they are deleted
+    key: str
+    head_start: int
 
 
 def find_player(db: Database, name: str | None) -> int | None:
@@ -24,10 +42,7 @@ def find_player(db: Database, name: str | None) -> int | None:
 
 def player_id(db: Database, name: str | None) -> int | None:
     """The player of that name, added if they are new."""
-    if name is None:
-        return None
-    insertion = "INSERT INTO players (name, folded) VALUES (?, ?)"
-    return find_player(db, name) or db.execute(insertion, (name, name.casefold())).lastrowid
+    return _player_for(db, Person(name))
 
 
 def player_ids(db: Database, names: Names) -> Players:
@@ -41,10 +56,56 @@ def player_name(db: Database, player: int) -> str:
     return str(row[0])
 
 
-def plays_outside(db: Database, player: int | None, match: int | None) -> bool:
-    """Whether a player has a game in any other match."""
-    query = "SELECT 1 FROM seats JOIN games ON id = game WHERE player = ? AND match IS NOT ?"
-    return db.execute(query, (player, match)).fetchone() is not None
+def is_deleted(db: Database, player: int | None) -> bool:
+    query = "SELECT 1 FROM players WHERE id = ? AND name = ''"
+    return db.execute(query, (player,)).fetchone() is not None
+
+
+def person_of(db: Database, player: int | None) -> Person:
+    row = db.execute("SELECT name, key FROM players WHERE id = ?", (player,)).fetchone()
+    return Person(row["name"] or None, row["key"]) if row else Person()
+
+
+def all_players(db: Database) -> list[StoredPlayer]:
+    rows = db.execute("SELECT id, name, key, head_start FROM players ORDER BY id")
+    return [StoredPlayer(*row) for row in rows]
+
+
+def player_with_key(db: Database, key: str | None) -> int | None:
+    row = db.execute("SELECT id FROM players WHERE key = ?", (key,)).fetchone()
+    return int(row["id"]) if row else None
+
+
+def known_player(db: Database, person: Person) -> int | None:
+    """By their key, which outlasts renaming and deleting, or else by their name."""
+    return player_with_key(db, person.key) or find_player(db, person.name)
+
+
+def add_player(
+    db: Database, person: Person, wanted_id: int | None = None, head_start: int = 0
+) -> int | None:
+    key = person.key or secrets.token_hex(8)
+    folded = person.name.casefold() if person.name else f" {key}"
+    return db.execute(
+        """INSERT INTO players (id, name, folded, key, head_start)
+           VALUES ((SELECT ?1 WHERE ?1 NOT IN (SELECT id FROM players)), ?2, ?3, ?4, ?5)""",
+        (wanted_id, person.name or "", folded, key, head_start),
+    ).lastrowid
+
+
+def players_for(db: Database, one: Person, two: Person) -> Players:
+    """The players that two people from another history are, added if they are new."""
+    first, second = _player_for(db, one), _player_for(db, two)
+    if first is not None and first == second:
+        # One was renamed here to the other's name, so the names alone must tell them apart.
+        return player_ids(db, (one.name, two.name))
+    return first, second
+
+
+def _player_for(db: Database, person: Person) -> int | None:
+    if person == Person():
+        return None
+    return known_player(db, person) or add_player(db, person)
 
 
 def rename_player(db: Database, player: int, name: str | None) -> None:
@@ -86,7 +147,7 @@ def delete_player(db: Database, player: int) -> None:
     """Forget a person's name. Their games stay, and still count in the others' ratings."""
     rename_in_settings(db, player_name(db, player), None)
     # No name begins with a space, so this one can never be found or taken.
-    db.execute("UPDATE players SET name = '', folded = ' ' || id WHERE id = ?", (player,))
+    db.execute("UPDATE players SET name = '', folded = ' ' || key WHERE id = ?", (player,))
 
 
 def drop_gameless(db: Database, players: Iterable[int | None]) -> None:
@@ -95,6 +156,7 @@ def drop_gameless(db: Database, players: Iterable[int | None]) -> None:
         if db.execute(
             """SELECT 1 FROM players WHERE id = ?1 AND NOT head_start
                AND NOT EXISTS (SELECT 1 FROM seats WHERE player = ?1)
+               AND NOT EXISTS (SELECT 1 FROM sessions WHERE ghost = ?1)
                AND NOT EXISTS (SELECT 1 FROM shelved_games WHERE ?1 IN (player_1, player_2))""",
             (player,),
         ).fetchone():

@@ -2,16 +2,23 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from statistics import median
 
 from msgspec import Struct
 
-from session.storage.challenges import ComputerRecord, computer_record
+from session.storage.database import Database
 from session.storage.players import player_name
-from session.storage.store import Database
 
 _RECENT = 50  # games behind a player's typical figures and trends
 _OWN = "FROM seats WHERE player = ? AND counted = 1"
+_BEST = {"cards_a_minute": "max", "best_reaction": "min", "longest_run": "max"}
+
+
+class NewBest(Struct, frozen=True):
+    seat: int
+    figure: str
+    value: float
 
 
 class HeadToHead(Struct, frozen=True):
@@ -37,18 +44,14 @@ class PlayerRecord(Struct, frozen=True):
 
     id: int
     name: str
-    games: int
     won: int
     lost: int
-    plays: int
-    fouls: int
     cards_a_minute: float | None
     median_reaction: float | None
     best_reaction: float | None
     longest_run: int | None
     head_to_head: list[HeadToHead]
     trend: list[GameFigures]
-    against_computer: ComputerRecord
 
 
 def player_record(db: Database, player: int) -> PlayerRecord:
@@ -65,10 +68,8 @@ def player_record(db: Database, player: int) -> PlayerRecord:
     return PlayerRecord(
         player,
         name,
-        **{
-            key: sum(row[key] for row in totals)
-            for key in ("games", "won", "lost", "plays", "fouls")
-        },
+        won=sum(row["won"] for row in totals),
+        lost=sum(row["lost"] for row in totals),
         cards_a_minute=_typical([game.cards_a_minute for game in recent]),
         median_reaction=_typical([game.median_reaction for game in recent]),
         best_reaction=db.execute(f"SELECT min(best_reaction) {_OWN}", (player,)).fetchone()[0],
@@ -79,8 +80,19 @@ def player_record(db: Database, player: int) -> PlayerRecord:
             if row["name"]
         ],
         trend=recent[::-1],
-        against_computer=computer_record(db, player),
     )
+
+
+def new_bests(db: Database, game: int) -> Iterator[NewBest]:
+    """A player's first game sets no best, since there was nothing to beat."""
+    earlier = ", ".join(f"{pick}({figure}) AS {figure}" for figure, pick in _BEST.items())
+    for own in db.execute("SELECT * FROM seats WHERE game = ? AND counted = 1", (game,)).fetchall():
+        query = f"SELECT {earlier} {_OWN} AND (started, game) < (?, ?)"
+        before = db.execute(query, (own["player"], own["started"], game)).fetchone()
+        for figure, pick in _BEST.items():
+            new, old = own[figure], before[figure]
+            if new is not None and old is not None and (new > old if pick == "max" else new < old):
+                yield NewBest(own["seat"], figure, new)
 
 
 def _typical(figures: list[float | None]) -> float | None:

@@ -61,15 +61,15 @@ _FORMAT_1 = (
     "CREATE TABLE settings (key TEXT PRIMARY KEY, value TEXT NOT NULL)",
 )
 
-# Format 1 kept the passwords in streams' addresses. Its backup is rid of them too.
-FORGET_PASSWORDS = (
-    "UPDATE sessions SET source = without_password(source) WHERE instr(source, '://')",
-    """UPDATE settings SET value = json_quote(without_password(json_extract(value, '$')))
+# Formats 1 and 2 kept secrets in streams' addresses. The copies of them are rid of those too.
+FORGET_SECRETS = (
+    "UPDATE sessions SET source = public_address(source) WHERE instr(source, '://')",
+    """UPDATE settings SET value = json_quote(public_address(json_extract(value, '$')))
        WHERE key = 'source' AND instr(value, '://')""",
 )
 
 _FORMAT_2 = (
-    *FORGET_PASSWORDS,
+    *FORGET_SECRETS,
     "ALTER TABLE sessions ADD COLUMN fingerprint TEXT",
     "CREATE INDEX sessions_by_fingerprint ON sessions (fingerprint)",
     "ALTER TABLE sessions ADD COLUMN against TEXT",
@@ -90,6 +90,21 @@ _FORMAT_2 = (
         player_2 INTEGER REFERENCES players)""",
 )
 
+_FORMAT_3 = (
+    *FORGET_SECRETS,
+    # A key follows a person into archives and backups, whatever becomes of their name.
+    "ALTER TABLE players ADD COLUMN key TEXT",
+    "UPDATE players SET key = lower(hex(randomblob(8)))",
+    "CREATE UNIQUE INDEX players_by_key ON players (key)",
+    # A game's place is its order in its series. Brought videos share series 0, and go by date.
+    "ALTER TABLE games ADD COLUMN place INTEGER NOT NULL DEFAULT 0",
+    "ALTER TABLE shelved_games ADD COLUMN place INTEGER NOT NULL DEFAULT 0",
+    "UPDATE games SET place = id WHERE session IN (SELECT id FROM sessions WHERE kind != 'video')",
+    """UPDATE shelved_games SET place = id
+       WHERE session IN (SELECT id FROM sessions WHERE kind != 'video')""",
+    "UPDATE matches SET series = '0' WHERE id IN (SELECT match FROM games WHERE place = 0)",
+)
+
 # MIGRATIONS[n] takes a database from format n to format n + 1.
-MIGRATIONS: tuple[tuple[str, ...], ...] = (_FORMAT_1, _FORMAT_2)
+MIGRATIONS: tuple[tuple[str, ...], ...] = (_FORMAT_1, _FORMAT_2, _FORMAT_3)
 FORMAT = len(MIGRATIONS)

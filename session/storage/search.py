@@ -8,15 +8,16 @@ from dataclasses import dataclass
 from datetime import date
 
 from session.names import unaccented
-from session.storage.dates import days_meant
+from session.storage.database import Database
+from session.storage.dates import moments_meant
 from session.storage.sessions import SessionKind, storable
-from session.storage.store import Database
 
-_MOST_WORDS = 8  # of a search; more would only slow it
-_LONGEST_DATE = 4  # words, as in "25th of December 2026"
+_MOST_WORDS = 16  # of a search; more would only slow it
+_LONGEST_DATE = 7  # words, as in "Friday, 25th of December 2026, 1:54 pm"
 _STARS = ("starred", "star", "stars", "★", "⭐", "*")
-_PART_OF_AN_ID = re.compile(r"[0-9a-f-]{4,}")
-_PART_OF_A_TIME = re.compile(r"[0-9t-]*[:-][0-9t:-]*")
+_VERSUS = ("v", "v.", "vs", "vs.", "versus", "·")
+_NAMELESS = {"player 1": "a.player", "player 2": "b.player"}
+_PART_OF_AN_ID = re.compile(r"(?=.*\d)[0-9a-f-]{4,}")
 
 
 @dataclass(frozen=True)
@@ -26,6 +27,14 @@ class Search:
     words: str = ""
     player: int | None = None
     starred: bool = False
+
+
+@dataclass(frozen=True)
+class _Way:
+    """One way for a game to match a term: SQL, and the value for its one parameter."""
+
+    condition: str
+    value: object
 
 
 EVERYTHING = Search()
@@ -41,41 +50,49 @@ def condition_for(db: Database, search: Search) -> tuple[str, list[object]]:
     words = storable(search.words).casefold().split()[:_MOST_WORDS]
     players = db.execute("SELECT id, name FROM players").fetchall() if words else []
     names = {player: unaccented(name) for player, name in players}
-    for term, days in _terms(words):
-        ways = list(_ways_to_match(term, days, names))
-        conditions.append(f"({' OR '.join(way for way, _ in ways)})")
-        values += [value for _, value in ways]
+    for term in _terms(words):
+        ways = list(_ways_to_match(term, names))
+        conditions.append(f"({' OR '.join(way.condition for way in ways)})")
+        values += [way.value for way in ways]
     return " AND ".join(conditions) or "1", values
 
 
-def _terms(words: list[str]) -> Iterator[tuple[str, set[str]]]:
-    """Single words, and runs of words that make a date, each with the days that it may mean."""
-    today = date.today()
+def _terms(words: list[str]) -> Iterator[str]:
+    """Single words, and runs of words that make a date or stand for a nameless player."""
+    today, last = date.today(), len(words) - 1
+    words = [word for n, word in enumerate(words) if word not in _VERSUS or n in (0, last)]
     while words:
-        runs = (" ".join(words[:n]) for n in range(_LONGEST_DATE, 1, -1))
-        term = next((run for run in runs if days_meant(run, today)), words[0])
-        yield term, days_meant(term, today)
+        runs = (" ".join(words[:n]) for n in range(min(_LONGEST_DATE, len(words)), 1, -1))
+        term = next((run for run in runs if run in _NAMELESS or _is_a_date(run, today)), words[0])
+        yield term
         words = words[len(term.split()) :]
 
 
-def _ways_to_match(
-    term: str, days: set[str], names: dict[int, str]
-) -> Iterator[tuple[str, object]]:
+def _is_a_date(run: str, today: date) -> bool:
+    """In "May 25 Dec" the first word is a name, and so are both in "May April"."""
+    has_a_day = re.search(r"\d|^(last|this) ", run)
+    return bool(has_a_day and moments_meant(run, today))
+
+
+def _ways_to_match(term: str, names: dict[int, str]) -> Iterator[_Way]:
     """May is a name and a month, so a term may match in more ways than one."""
-    plain = unaccented(term) or term
+    plain = unaccented(term.rstrip(",")) or term
     players = ", ".join(str(player) for player, name in names.items() if plain in name)
-    yield (
-        f"a.player IN ({players}) OR b.player IN ({players}) "
-        "OR instr(lower(json_extract(s.rules, '$.name')), ?)",
-        term,
-    )
-    for day in sorted(days):
-        yield "date(g.started, 'localtime') GLOB ?", day
-    if term == SessionKind.COMPUTER:
-        yield "s.kind = ?", term
+    # Rules are found by whole words, since "speed" holds Ed.
+    rules = "'-' || replace(lower(json_extract(s.rules, '$.name')), ' ', '-') || '-'"
+    named = f"a.player IN ({players}) OR b.player IN ({players}) OR s.ghost IN ({players})"
+    yield _Way(f"{named} OR instr({rules}, ?)", f"-{term}-")
+    if term in _NAMELESS:
+        deleted = "".join(f", {player}" for player, name in names.items() if not name)
+        yield _Way(f"coalesce({_NAMELESS[term]}, ?) IN (0{deleted})", 0)
+    else:
+        for moment in sorted(moments_meant(term, date.today())):
+            yield _Way("strftime('%Y-%m-%d %H:%M', g.started, 'localtime') GLOB ?", moment)
+    if term in (SessionKind.COMPUTER, SessionKind.DEMO):
+        yield _Way("s.kind = ?", term)
+    if term in ("ghost", "of"):
+        yield _Way("s.against = ?", "ghost")
     if term in _STARS:
-        yield "g.starred = ?", True
+        yield _Way("g.starred = ?", True)
     if _PART_OF_AN_ID.fullmatch(term):
-        yield "instr(g.session, ?)", term
-    if _PART_OF_A_TIME.fullmatch(term) and not days:
-        yield "instr(strftime('%Y-%m-%dt%H:%M:%S', g.started, 'localtime'), ?)", term
+        yield _Way("instr(g.session, ?)", term)

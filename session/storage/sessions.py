@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import secrets
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import astuple, dataclass
 from datetime import UTC, datetime, timedelta
 from enum import StrEnum
@@ -14,9 +14,9 @@ from referee.errors import InputError
 from referee.rules import Rules
 from session.errors import NotFoundError
 from session.opponent.opponents import Opponent
+from session.storage.database import Database
 from session.storage.entries import Entry, Log
-from session.storage.store import Database
-from vision.sources.addresses import public_address
+from vision.sources.addresses import public_address, without_secrets
 
 _ENTRY = msgspec.json.Decoder(Entry)
 
@@ -68,14 +68,14 @@ def storable(text: str) -> str:
 def insert_session(db: Database, session: Session, resumable: bool = True) -> None:
     db.execute(
         """INSERT INTO sessions VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
-           ON CONFLICT (id) DO UPDATE SET note = excluded.note""",
+           ON CONFLICT (id) DO UPDATE SET note = excluded.note, started = excluded.started""",
         (
             session.id,
             session.started.isoformat(),
             session.kind,
             public_address(storable(session.source)),
             msgspec.json.encode(session.rules).decode(),
-            session.note and storable(session.note),
+            session.note and without_secrets(storable(session.note)),
             resumable and session.kind is SessionKind.LIVE,
             session.fingerprint,
             *(astuple(session.opponent) if session.opponent else (None, None)),
@@ -85,6 +85,19 @@ def insert_session(db: Database, session: Session, resumable: bool = True) -> No
 
 def has_session(db: Database, session: str) -> bool:
     return bool(db.execute("SELECT 1 FROM sessions WHERE id = ?", (session,)).fetchone())
+
+
+def has_games(db: Database, session: str) -> bool:
+    """Shelved ones too."""
+    query = """SELECT 1 FROM games WHERE session = ?1
+               UNION ALL SELECT 1 FROM shelved_games WHERE session = ?1"""
+    return db.execute(query, (session,)).fetchone() is not None
+
+
+def sessions_with_games(db: Database) -> list[str]:
+    """In the order in which they were stored."""
+    query = "SELECT session FROM games GROUP BY session ORDER BY min(id)"
+    return [session for (session,) in db.execute(query)]
 
 
 def find_session(db: Database, name: str) -> Session:
@@ -122,10 +135,15 @@ def append_entries(db: Database, session: str, entries: Iterable[Entry]) -> None
     db.executemany("INSERT INTO entries VALUES (?, ?, ?)", rows)
 
 
-def replace_entries(db: Database, session: str, entries: Iterable[Entry]) -> None:
-    """Only a deletion rewrites a log."""
-    db.execute("DELETE FROM entries WHERE session = ?", (session,))
-    append_entries(db, session, entries)
+def rewrite_entries(db: Database, session: str, old: Sequence[Entry], new: Sequence[Entry]) -> None:
+    """Only deleting and restoring change a log. Just the rows that differ are written."""
+    rows = (
+        (session, number, msgspec.json.encode(entry).decode())
+        for number, entry in enumerate(new)
+        if number >= len(old) or entry != old[number]
+    )
+    db.executemany("INSERT OR REPLACE INTO entries VALUES (?, ?, ?)", rows)
+    db.execute("DELETE FROM entries WHERE session = ? AND number >= ?", (session, len(new)))
 
 
 def read_entries(db: Database, session: str) -> list[Entry]:

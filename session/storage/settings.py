@@ -12,9 +12,9 @@ from msgspec import Meta, Struct, structs
 
 from referee.errors import InputError
 from referee.rules import Rules
-from session.names import NOBODY, Names
-from session.storage.store import Database, Store
-from vision.sources.addresses import public_address
+from session.names import NOBODY, Names, same_name
+from session.storage.database import Database
+from session.storage.store import Store
 
 Recording = Literal["full", "table", "off"]
 Voice = Literal["standard", "beginner"]
@@ -24,7 +24,7 @@ PilePlaces = tuple[tuple[_Share, _Share], tuple[_Share, _Share]]
 
 
 class Settings(Struct, frozen=True):
-    source: str | None = None
+    source: str | None = None  # of a stream, only what may be shown
     names: Names = NOBODY
     rules: Rules = Rules()
     recording: Recording = "table"
@@ -35,11 +35,9 @@ class Settings(Struct, frozen=True):
 
     def renamed(self, old: str, new: str | None) -> Settings:
         """With a player's new name. If the other seat has it already, theirs is left blank."""
-        taken = new and new.casefold() in (name.casefold() for name in self.names if name)
-        new = None if new and taken and new.casefold() != old.casefold() else new
-        one, two = (
-            new if name and name.casefold() == old.casefold() else name for name in self.names
-        )
+        if not same_name(old, new) and any(same_name(new, name) for name in self.names):
+            new = None
+        one, two = (new if same_name(name, old) else name for name in self.names)
         return structs.replace(self, names=(one, two))
 
 
@@ -61,11 +59,16 @@ def save_changes(db: Database, old: Settings, new: Settings) -> None:
         with contextlib.suppress(InputError):
             rules = _differences(old.rules.settings(), new.rules.settings())
             changes["rules"] = read_settings(db).rules.changed(rules)
-    if "source" in changes and new.source:
-        changes["source"] = public_address(new.source)
     now = datetime.now(UTC).isoformat()
     rows = [(key, msgspec.json.encode(value).decode(), now) for key, value in changes.items()]
     db.executemany("INSERT OR REPLACE INTO settings VALUES (?, ?, ?)", rows)
+
+
+def fill_in_settings(db: Database, others: Settings) -> None:
+    """Take from another history's settings those that were never chosen in this one."""
+    own = read_settings(db)
+    chosen = _differences(structs.asdict(Settings()), structs.asdict(own))
+    save_changes(db, own, structs.replace(others, **chosen))
 
 
 def rename_in_settings(db: Database, old: str, new: str | None) -> None:

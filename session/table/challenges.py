@@ -6,14 +6,14 @@ from dataclasses import dataclass, replace
 
 from referee.errors import InputError
 from referee.rules import Rules
-from session.names import Names, clean_name, likeness
+from session.names import Names, clean_name, same_name
 from session.opponent.opponents import EVEN, GHOST, Opponent, opponent_name
 from session.opponent.skills import LEVELS, Skill, even_strength, ghost_strength, skill_at
 from session.storage.challenges import results_of
+from session.storage.database import Database
 from session.storage.players import find_player
 from session.storage.records import player_record
 from session.storage.settings import Settings
-from session.storage.store import Database
 
 _CHOICES = f"1 to {max(LEVELS)}, {EVEN}, or the name of a player in the history"
 
@@ -35,12 +35,10 @@ class Challenge:
     def rules(self, settings: Settings) -> Rules:
         """A head start stays with whoever has it: anybody else gets an even share."""
         one, two = settings.rules.cards
-        if not (self.name and any(settings.names)) or likeness(self.name, settings.names[0]) > 1:
+        if not (self.name and any(settings.names)) or same_name(self.name, settings.names[0]):
             return settings.rules
         even = (one + two) // 2
-        cards = (
-            (two, one) if likeness(self.name, settings.names[1]) > 1 else (even, one + two - even)
-        )
+        cards = (two, one) if same_name(self.name, settings.names[1]) else (even, one + two - even)
         return replace(settings.rules, cards=cards)
 
     def skill(self, db: Database, settings: Settings) -> Skill:

@@ -10,18 +10,17 @@ from referee.errors import InputError
 from referee.rules import Rules
 from session.errors import Answer
 from session.names import Names, clean_names
-from session.pipeline.sources import DEMO, lasting_name
+from session.pipeline.sources import DEMO, Source
 from session.storage.settings import Gigabytes, PilePlaces, Recording, Settings, Voice
-from vision.sources.addresses import public_address
 
 _PILES_APART = 0.03  # shares of the picture; nearer than this, two markers are on one pile
 
-Source = Annotated[str, Meta(min_length=1, max_length=2000, pattern=r"^[^\x00-\x1f\x7f]*\Z")]
+Typed = Annotated[str, Meta(min_length=1, max_length=2000, pattern=r"^[^\x00-\x1f\x7f]*\Z")]
 RuleSettings: TypeAlias = dict[str, object]  # as in a rules file; the referee checks them
 
 
 class SettingsChange(Struct, frozen=True, forbid_unknown_fields=True):
-    source: Source | UnsetType | None = UNSET
+    source: Typed | UnsetType | None = UNSET
     look: bool = False  # show the source, but keep nothing until ``start``
     start: bool = False
     names: Names | UnsetType = UNSET
@@ -38,17 +37,23 @@ class SettingsChange(Struct, frozen=True, forbid_unknown_fields=True):
     def is_only_a_source(self) -> bool:
         return self == SettingsChange(self.source, self.look, answer=self.answer)
 
-    def applied_to(self, old: Settings) -> Settings:
-        """The settings as asked for, before any swap. Raises InputError if they are bad."""
-        source = None if self.source is None else old.source
-        if self.source and self.source != DEMO:
-            source = lasting_name(self.source)
-        same_view = public_address(source or "") == public_address(old.source or "")
+    @property
+    def chooses_the_picture(self) -> bool:
+        return self.source is not UNSET or self.look
+
+    def applied_to(self, old: Settings, source: Source | None) -> Settings:
+        """The settings as asked for, before any swap. Raises InputError if they are bad.
+
+        ``source`` is this change's own, parsed. The demo is never remembered.
+        """
+        saved = None if self.source is None else old.source
+        if source and source != DEMO:
+            saved = source.saved
         rules = old.rules if self.rules is UNSET else Rules().changed(self.rules)
-        piles = old.piles if same_view else None
+        piles = old.piles if saved == old.source else None
         return structs.replace(
             old,
-            source=source,
+            source=saved,
             names=old.names if self.names is UNSET else clean_names(self.names),
             rules=rules.changed(self.rule_changes) if self.rule_changes else rules,
             recording=self.recording or old.recording,

@@ -1,4 +1,4 @@
-"""What a change of the set-up comes to for the people at the table, and for their match."""
+"""What a change of the settings comes to for the people at the table, and for their match."""
 
 from __future__ import annotations
 
@@ -7,56 +7,106 @@ from dataclasses import dataclass, replace
 from msgspec import structs
 
 from referee.matches import match_score
-from referee.rules import Rules
-from session.errors import Answer, QuestionError
-from session.storage.head_starts import cards_for
+from session.errors import Answer, Choice, QuestionError
+from session.pipeline.sources import Source
+from session.storage import matches
+from session.storage.database import Database
+from session.storage.grouping import Length
+from session.storage.head_starts import cards_for, remember_head_start
 from session.storage.history import match_line
-from session.storage.matches import SINGLE, Match
+from session.storage.matches import SINGLE, Match, length_of
 from session.storage.settings import Settings
-from session.storage.store import Database
 from session.table.changes import SettingsChange
-from session.table.seating import NameChange, Seating, is_same_person
+from session.table.people import NameChange, Seating, may_be_somebody_else, rename
+from session.table.setup import Setup
 
 
 @dataclass(frozen=True)
 class Plan:
+    before: Settings
     settings: Settings
     match: Match | None  # the one in progress
-    renamings: tuple[NameChange, ...]  # of people who stay in it
-    new_people: bool
-    new_length: bool  # the match in progress takes the new rules' length
+    renamings: tuple[NameChange, ...]  # of people who stay
     ends_match: bool
 
+    @property
+    def sets_the_table_anew(self) -> bool:
+        """Whether the last game's result no longer fits the table."""
+        old, new = self.before, self.settings
+        other_names = old.names != new.names and not (self.match and self.renamings)
+        return other_names or (old.swapped, old.rules) != (new.swapped, new.rules)
 
-def plan_change(db: Database, old: Settings, change: SettingsChange, match: Match | None) -> Plan:
+    def write(self, db: Database) -> None:
+        old, new = self.before, self.settings
+        for renaming in self.renamings:
+            rename(db, self.match, old.swapped, renaming)
+        if self.match and self.ends_match:
+            matches.end_match(db, self.match.id)
+        elif self.match and length_of(old.rules) != length_of(new.rules):
+            matches.change_length(db, self.match.id, length_of(new.rules))
+        if (old.names, old.rules.cards) != (new.names, new.rules.cards):
+            remember_head_start(db, new.names, new.rules.cards)
+
+
+def plan_change(db: Database, setup: Setup, change: SettingsChange, source: Source | None) -> Plan:
     """Raises QuestionError if it would end a match that has a score, unless that is answered."""
-    new = change.applied_to(old)
+    old, match = setup.settings, matches.open_match(db, setup.series)
+    new = change.applied_to(old, source)
     seating = Seating.between(old.names, new.names)
-    strangers = [each for each in seating.changes if not is_same_person(db, match, each)]
-    new_people = bool(strangers) and change.answer is not Answer.SAME_PERSON
-    new_length = _length(old.rules) != _length(new.rules)
-    too_short = False
-    if match and match.has_score:
-        if strangers and change.answer not in (Answer.SAME_PERSON, Answer.END_MATCH):
-            raise _who_is_it(db, match, strangers[0])
-        if new_length and _would_end(match, new.rules):
-            if change.answer is not Answer.END_MATCH:
-                raise _end_it(db, match)
-            too_short = not _leader_wins(match, new.rules)
-    ends_match = new_people or too_short
+    strangers = [
+        each for each in seating.changes if may_be_somebody_else(db, match, old.swapped, each)
+    ]
+    new_people = _are_new_people(db, match, strangers, change.answer)
+    too_short = not new_people and _is_too_short(db, match, old, new, change.answer)
     if new.rules.cards == old.rules.cards:
         new = _with_cards(new, _head_start(db, new, seating, new_people))
     if change.swap:
         names, cards = new.names, new.rules.cards
         new = _with_cards(structs.replace(new, names=(names[1], names[0])), (cards[1], cards[0]))
-    return Plan(
-        structs.replace(new, swapped=old.swapped ^ seating.swapped ^ change.swap),
-        match,
-        seating.changes if match and not new_people else (),
-        new_people,
-        new_length and not ends_match,
-        ends_match,
-    )
+    new = structs.replace(new, swapped=old.swapped ^ seating.swapped ^ change.swap)
+    return Plan(old, new, match, () if new_people else seating.changes, new_people or too_short)
+
+
+def _are_new_people(
+    db: Database, match: Match | None, strangers: list[NameChange], answer: Answer | None
+) -> bool:
+    """Another name is another person, unless somebody says that it is the same."""
+    if not strangers or answer is Answer.SAME_PERSON:
+        return False
+    if match and match.has_score and answer is not Answer.END_MATCH:
+        pairs = (
+            f"{each.new or 'the player with no name'} the same person as "
+            f"{each.old or 'the player who was deleted'}"
+            for each in strangers
+        )
+        raise QuestionError(
+            f"A new player would end the match, which stands at {_standing(db, match)}. "
+            f"Is {', and '.join(pairs)}?",
+            Choice(Answer.END_MATCH, "Someone else: end the match"),
+            Choice(Answer.SAME_PERSON, "Same person: rename, and play on"),
+        )
+    return True
+
+
+def _is_too_short(
+    db: Database, match: Match | None, old: Settings, new: Settings, answer: Answer | None
+) -> bool:
+    """Whether the match must end undecided. One that is cut to its leader's score is theirs."""
+    length = length_of(new.rules)
+    if not (match and match.has_score) or length == length_of(old.rules):
+        return False
+    if length.form != SINGLE and not _is_won(match, length, len(match.results)):
+        return False
+    if answer is not Answer.END_MATCH:
+        raise QuestionError(
+            f"That would end the match, which stands at {_standing(db, match)}. End it?",
+            Choice(Answer.END_MATCH, "End the match"),
+        )
+    return length.form != match.form or _is_won(match, length, len(match.results) - 1)
+
+
+def _is_won(match: Match, length: Length, games: int) -> bool:
+    return match_score(length.form, length.target, match.results[:games]).winner is not None
 
 
 def _head_start(db: Database, new: Settings, seating: Seating, new_people: bool) -> tuple[int, int]:
@@ -71,37 +121,6 @@ def _with_cards(settings: Settings, cards: tuple[int, int]) -> Settings:
     return structs.replace(settings, rules=replace(settings.rules, cards=cards))
 
 
-def _length(rules: Rules) -> tuple[str, int]:
-    return rules.match, rules.match_target
-
-
-def _would_end(match: Match, rules: Rules) -> bool:
-    won = match_score(rules.match, rules.match_target, match.results).winner is not None
-    return won or rules.match == SINGLE
-
-
-def _leader_wins(match: Match, rules: Rules) -> bool:
-    """A match that is cut to a length which its leader has reached is theirs."""
-    score = match_score(rules.match, rules.match_target, match.results)
-    leads = score.winner is not None and score.score[score.winner] > score.score[1 - score.winner]
-    return leads and rules.match == match.form
-
-
 def _standing(db: Database, match: Match) -> str:
     line = match_line(db, match.id)
     return f"{line.players[0]} {line.score[0]}, {line.players[1]} {line.score[1]}"
-
-
-def _who_is_it(db: Database, match: Match, change: NameChange) -> QuestionError:
-    return QuestionError(
-        f"A new player would end the match, which stands at {_standing(db, match)}. "
-        f"Is {change.new or 'the player with no name'} the same person as {change.old}?",
-        {Answer.SAME_PERSON: "Same person: play on", Answer.END_MATCH: "New player: end the match"},
-    )
-
-
-def _end_it(db: Database, match: Match) -> QuestionError:
-    return QuestionError(
-        f"That would end the match, which stands at {_standing(db, match)}. End it?",
-        {Answer.END_MATCH: "End the match"},
-    )

@@ -1,293 +1,141 @@
-"""The live table: one source, watched through one session after another."""
+"""The one place where the set-up changes."""
 
 from __future__ import annotations
 
-import logging
-import random
-import time
-from dataclasses import replace
+from collections.abc import Callable
 from functools import partial
 
-import numpy as np
+from msgspec import structs
 
-from referee.errors import InputError
-from referee.events import Kind, Pile
-from referee.referee import Referee
 from referee.rules import Rules
-from referee.state import Phase
-from session.opponent.computer import Computer
 from session.opponent.skills import Skill
-from session.pipeline.awake import Awake
+from session.pipeline.brief import Brief, ComputerSeat
+from session.pipeline.pipeline import Pipeline
 from session.pipeline.refereeing import Refereeing
-from session.pipeline.sources import DEMO, PHONE, lasting_name
-from session.recording.photo_finish import PhotoFinish
+from session.pipeline.sources import PHONE, Source, SourceKind
+from session.storage.database import Database
 from session.storage.journal import Journal
-from session.storage.matches import Lineup, new_series
-from session.storage.sessions import Session, SessionKind
-from session.storage.settings import Settings
+from session.storage.settings import Settings, load_settings, save_changes
 from session.storage.store import Store
+from session.storage.streams import remember_stream
 from session.table.challenges import Challenge
-from vision.frames import Frame
-from vision.health import Advice, CameraWatch
+from session.table.setup import Setup
 from vision.reading.networks import Networks
-from vision.sources.addresses import public_address
-from vision.sources.feeds import Feed, FileFeed
-from vision.table import TableWatcher
+from vision.sources.feeds import Feed
 
-_SILENCE = 1.5  # seconds without a frame after which the picture is lost
-
-log = logging.getLogger(__name__)
+Write = Callable[[Database], None]  # what a change means for the history
 
 
 class Table:
-    """Only the loop's thread may change it.
+    """Holds the set-up, and keeps the pipeline and the saved settings in step with it.
 
-    The people and their match outlast sources and sessions. New rules wait for the next game,
-    which then begins a new session.
+    Only the loop's thread may change it. Whatever can fail is done first, so a change that is
+    refused has changed nothing.
     """
 
-    def __init__(
-        self, store: Store, networks: Networks, settings: Settings, demo_rules: Rules
-    ) -> None:
-        self.store, self.networks, self.settings = store, networks, settings
-        self.series = new_series()
-        self.challenge: Challenge | None = None
-        self.source: str | None = None
-        self.feed: Feed | None = None
-        self.frame: Frame | None = None
-        self.phone: str | None = None  # the one whose frames are used
-        self.looking = False  # the source is shown and judged, but nothing is kept
-        self.finished = False  # the source has no more frames
-        self.dismissed: int | None = None  # the number of a game whose result is no longer shown
-        self.alerts: dict[str, str] = {}
-        self.photo_finish = PhotoFinish()
-        self.refereeing = Refereeing(TableWatcher(networks), Referee(settings.rules))
-        self.unsaved: list[Journal] = []  # ended sessions that still wait for room on the disk
-        self.rules_changed_at = 0.0  # on the session's clock
-        self._demo_rules, self._side_series = demo_rules, new_series()
-        self._camera, self._awake = CameraWatch(), Awake()
-        self._frame_at = time.monotonic()
+    def __init__(self, store: Store, networks: Networks, rules: Rules | None = None) -> None:
+        """``rules`` stand in for the saved ones and the demo's own, and are not saved."""
+        self.store = store
+        self._saved = load_settings(store)  # as this copy last read or wrote them
+        settings = structs.replace(self._saved, rules=rules or self._saved.rules)
+        camera = Source.recall(settings.source, store.folder) if settings.source else None
+        self._setup = Setup(settings, rules or Rules(), camera=camera)
+        self.pipeline = Pipeline(store, networks, self._brief())
+        self._dismissed: tuple[Refereeing, int] | None = None
 
     @property
-    def is_simulated(self) -> bool:
-        return self.source == DEMO
-
-    @property
-    def rules(self) -> Rules:
-        """Those of the next game."""
-        if self.is_simulated:
-            return self._demo_rules
-        return self.challenge.rules(self.settings) if self.challenge else self.settings.rules
-
-    @property
-    def lineup(self) -> Lineup:
-        if self.challenge:
-            return Lineup(self.challenge.names(self.settings), self._side_series)
-        series = self._side_series if self.is_simulated else self.series
-        return Lineup(self.settings.names, series, self.settings.swapped)
-
-    @property
-    def in_game(self) -> bool:
-        return self.refereeing.state.in_game and not self.finished
-
-    @property
-    def in_play(self) -> bool:
-        """Whether a game is on that is more than its starting cards."""
-        return self.in_game and self.refereeing.has_play()
-
-    def is_watching(self, source: str) -> bool:
-        """A page knows a stream's address only without its password."""
-        own = self.source
-        return own is not None and lasting_name(source) in (own, public_address(own))
+    def setup(self) -> Setup:
+        return self._setup
 
     @property
     def has_camera(self) -> bool:
         """Whether another source would take the picture away from people who may be playing."""
-        unclaimed = self.source == PHONE and self.phone is None
-        return self.feed is not None and not (self.finished or self.is_simulated or unclaimed)
+        unclaimed = self._setup.source == PHONE and self._setup.phone is None
+        return self.pipeline.is_running and not (self._setup.is_demo or unclaimed)
 
-    def admits_phone(self, phone: str) -> bool:
-        """The first phone to send a frame is the camera, until another is let take over."""
-        self.phone = self.phone or phone
-        return self.phone == phone
-
-    def watch(self, source: str, feed: Feed, looking: bool = False) -> None:
-        """Go over to another source, in a new session."""
-        self.close()
-        self.source, self.feed, self.frame, self.looking = lasting_name(source), feed, None, looking
-        self._camera, self.phone = CameraWatch(), None
-        self._awake.renew()
-        self.finished, self._frame_at, self._side_series = False, time.monotonic(), new_series()
-        self.alerts.pop("source", None)
-        self.refereeing = Refereeing(self.new_watcher(), Referee(self.rules))
-        self.next_session()
-
-    def face(self, challenge: Challenge | None) -> None:
-        """Play the computer from now on, or with None each other. The people's match waits."""
-        if challenge != self.challenge:
-            keep_the_deal = not self.in_play
-            self.challenge, self._side_series = challenge, new_series()
-            self.next_session(keep_the_deal)
-
-    def new_match(self) -> None:
-        """Whoever is at the table begins afresh with their next game."""
-        if self.lineup.series == self.series:
-            self.series = new_series()
-        self._side_series = new_series()
-
-    def next_session(self, keep_the_deal: bool = True) -> None:
-        """Go on watching in a new session, which takes over the cards of a game that has begun."""
-        old = self.refereeing
-        # A game whose video has ended cannot go on, and stays where it is stored.
-        carried = old.this_deal() if keep_the_deal and not self.finished else []
-        if old.journal and old.state.game and self.in_game and carried:
-            old.journal.disown(old.state.game.number)
-        self._leave(old)
-        self.sit(
-            Refereeing(old.watcher, self._new_journal() or Referee(self.rules), old.offset),
-            old.time,
-        )
-        self.refereeing.catch_up(carried)
-        # Cards that were played while looking may only have been a check of the seats.
-        if old.journal is None and self.refereeing.journal and self.refereeing.state.game:
-            self.refereeing.journal.disown(self.refereeing.state.game.number)
-
-    def sit(self, refereeing: Refereeing, time: float) -> None:
-        self.refereeing, self.photo_finish, self.dismissed = refereeing, PhotoFinish(), None
-        refereeing.time = self.rules_changed_at = time
-        refereeing.record(self.settings)
-        if (challenge := self.challenge) and not self.looking:
-            seed = random.getrandbits(64) if challenge.seed is None else challenge.seed
-            refereeing.computer = Computer(refereeing, partial(self._skill, challenge), seed)
-
-    def change(self, settings: Settings) -> None:
-        """New names apply at once, and new rules from the next game."""
-        old, self.settings, refereeing = self.settings, settings, self.refereeing
-        game, journal = refereeing.state.game, refereeing.journal
-        if (old.recording, old.video_gigabytes) != (settings.recording, settings.video_gigabytes):
-            refereeing.record(settings)
-        if old.piles != settings.piles and self.frame:
-            self._pin(self.frame)
-        if journal and journal.lineup != self.lineup:
-            journal.lineup = self.lineup
-            # A game that only waits to be told its winner was played in the old seats.
-            if game and self.in_game and refereeing.state.phase is not Phase.ASKING:
-                journal.reseat(game.number)
-        if old.rules != settings.rules:
-            self.rules_changed_at = refereeing.time
-        self.follow_rules()
-
-    def follow_rules(self) -> None:
-        """A game that was played before the rules changed keeps its session until the next deal."""
-        refereeing = self.refereeing
-        if refereeing.referee.rules == self.rules:
-            return
-        if refereeing.has_play():
-            began = min(call.time for call in refereeing.calls())
-            if began <= self.rules_changed_at or not self.in_game:
-                return
-        self.next_session()
+    @property
+    def shows_result(self) -> bool:
+        """False once people have moved on from the last game, and set the table for the next."""
+        refereeing = self.pipeline.refereeing
+        game = refereeing.state.game
+        return game is None or self.pipeline.in_game or self._dismissed != (refereeing, game.number)
 
     def dismiss_result(self) -> None:
-        """Show the table as it is set for the next game, not as the last one left it."""
-        game = self.refereeing.state.game
-        if game and not self.in_game:
-            self.dismissed = game.number
+        game = self.pipeline.refereeing.state.game
+        if game and not self.pipeline.in_game:
+            self._dismissed = self.pipeline.refereeing, game.number
 
-    def step(self, patience: float) -> bool:
-        """Referee the next frame, if one comes in time. Returns whether there is news."""
-        feed, news = self.feed, False
-        if feed is None or self.finished:
-            time.sleep(patience)
-        elif frame := feed.take(patience):
-            news = self._see(frame)
-        elif feed.ended:
-            self.finished = news = True
-            self.refereeing.finish()
-            self._awake.release()
-        elif time.monotonic() - self._frame_at > _SILENCE and not isinstance(feed, FileFeed):
-            self.refereeing.lose_picture()
-        return news
+    def adopt(self, new: Setup, write: Write | None = None) -> None:
+        """Change anything but the source."""
+        old = self._setup
+        self._save(new, write)
+        if _is_another_opponent(old, new):
+            self.pipeline.next_session(self._brief(), keep_the_deal=not self.pipeline.in_play)
+        elif new.kind != old.kind:
+            self.pipeline.next_session(self._brief())
+        else:
+            self.pipeline.follow(self._brief())
 
-    def save(self) -> bool:
-        """Write what is new, or what could not be written before. Returns whether there was any."""
-        journals = [*self.unsaved, self.refereeing.journal]
-        written = [journal for journal in journals if journal and journal.try_to_write()]
-        for journal in written:
-            if journal in self.unsaved:
-                self.unsaved.remove(journal)
-                journal.close()
-        return bool(written)
+    def switch(self, new: Setup, write: Write | None = None, feed: Feed | None = None) -> None:
+        """Open the set-up's source afresh, unless its ``feed`` is given."""
+        feed = feed or (new.source.open() if new.source else None)
+        try:
+            self._save(new, write)
+        except BaseException:
+            if feed:
+                feed.close()
+            raise
+        source = new.source
+        if source and source.kind is SourceKind.STREAM and source.saved == new.settings.source:
+            remember_stream(self.store.folder, source.address)
+        self.pipeline.watch(feed, self._brief())
 
-    def close(self) -> None:
-        """Stop watching. A session that could not be written is left in ``unsaved``."""
-        if not self.finished:
-            self.refereeing.finish()
-        self._leave(self.refereeing)
-        if self.feed:
-            self.feed.close()
-        self._awake.release()
+    def resume(self, new: Setup, journal: Journal) -> None:
+        """Carry on in a stored session. Its rules may have been a flag's, and are not saved."""
+        people = structs.replace(new.settings, rules=self._setup.settings.rules)
+        self._save_settings(people, None)
+        self._setup = new
+        self.pipeline.resume(journal, self._brief())
 
-    def advice(self) -> list[Advice]:
-        watching = self.feed and not self.finished
-        return self.refereeing.watcher.advice() + self._camera.advice() if watching else []
+    def reread_settings(self) -> Settings:
+        """The settings in force, with whatever was saved behind this table's back."""
+        before, self._saved = self._saved, load_settings(self.store)
+        return _with_changes(self._setup.settings, before, self._saved)
 
-    def new_watcher(self) -> TableWatcher:
-        return TableWatcher(self.networks, self.feed is not None and self.feed.may_freeze)
+    def _save(self, new: Setup, write: Write | None) -> None:
+        self._save_settings(new.settings, write)
+        self._setup = new
 
-    def _see(self, frame: Frame) -> bool:
-        first, self.frame, self._frame_at = self.frame is None, frame, time.monotonic()
-        if first and self.is_watching(self.settings.source or ""):
-            self._pin(frame)
-        computer = self.refereeing.computer
-        said = computer.news if computer else None
-        changes = self.refereeing.see(frame)
-        for change in changes:
-            if change.call.kind in (Kind.FOUL, Kind.LATE) and not change.withdrawn:
-                self.photo_finish.want(change.call)
-        self._camera.see(frame)
-        if changes:
-            self._awake.renew()
-            self.follow_rules()
-        if box := self.refereeing.watcher.box_around(frame, Pile, 1.0):
-            self.photo_finish.keep(
-                replace((self.refereeing.shown or frame).cropped(box), time=self.refereeing.time)
-            )
-        return bool(changes) or (computer is not None and computer.news != said)
+    def _save_settings(self, settings: Settings, write: Write | None) -> None:
+        saved = _with_changes(self._saved, self._setup.settings, settings)
+        if write or saved != self._saved:
+            with self.store.writing() as db:
+                if write:
+                    write(db)
+                save_changes(db, self._saved, saved)
+            self._saved = saved
+
+    def _brief(self) -> Brief:
+        setup, computer = self._setup, None
+        if challenge := setup.challenge:
+            skill = partial(self._skill, challenge)
+            computer = ComputerSeat(challenge.opponent, skill, challenge.seed)
+        is_same_view = setup.source is not None and setup.source.saved == setup.settings.source
+        piles = setup.settings.piles if is_same_view or setup.piles_placed else None
+        return Brief(setup.rules, setup.lineup, setup.kind, setup.settings, piles, computer)
 
     def _skill(self, challenge: Challenge) -> Skill:
         with self.store.reading() as db:
-            return challenge.skill(db, self.settings)
+            return challenge.skill(db, self._setup.settings)
 
-    def _pin(self, frame: Frame) -> None:
-        if self.settings.piles is None:
-            self.refereeing.watcher.unpin()
-        else:
-            left, right = np.array(self.settings.piles) * [frame.width, frame.height]
-            self.refereeing.watcher.pin(left, right)
 
-    def _new_journal(self) -> Journal | None:
-        if self.feed is None or self.looking:
-            return None
-        kind = SessionKind.COMPUTER if self.challenge else SessionKind.LIVE
-        kind = SessionKind.DEMO if self.is_simulated else kind
-        session = Session.begin(kind, self.feed.name, self.rules, self.refereeing.time)
-        if self.challenge:
-            session = replace(session, opponent=self.challenge.opponent)
-        self.alerts.pop("storage", None)
-        try:
-            return Journal(self.store, session, self.lineup)
-        except InputError as error:
-            self.alerts["storage"] = f"{error} Refereeing goes on, but nothing is kept."
-            return None
+def _is_another_opponent(old: Setup, new: Setup) -> bool:
+    """A challenge also differs when its player is renamed, but then their series goes on."""
+    return new.challenge != old.challenge and new.side_series != old.side_series
 
-    def _leave(self, refereeing: Refereeing) -> None:
-        refereeing.close_video()
-        if journal := refereeing.journal:
-            try:
-                journal.write()
-                journal.close()
-            except InputError as error:
-                log.warning("%s", error)
-                journal.trouble = f"{error} The last game is saved as soon as it can be."
-                self.unsaved.append(journal)
+
+def _with_changes(base: Settings, old: Settings, new: Settings) -> Settings:
+    changed = {
+        key: value for key, value in structs.asdict(new).items() if value != getattr(old, key)
+    }
+    return structs.replace(base, **changed)

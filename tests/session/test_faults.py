@@ -12,7 +12,7 @@ import numpy as np
 import pytest
 
 from benchmarks.mjpeg import MjpegServer
-from benchmarks.running import wait_for
+from benchmarks.running import open_feed, wait_for
 from referee.errors import InputError
 from referee.summary import summarise_games
 from session.live import Live
@@ -32,7 +32,7 @@ START, BREAK, END = 19.0, 23.0, 31.0  # seconds of the demo; the table is still 
 def refereeing(store, networks, source, feed=None):
     save_settings(store, recording="off")
     live = Live(store, networks)
-    live.open(source, feed)
+    open_feed(live, feed, source)
     loop = threading.Thread(target=live.run)
     loop.start()
     try:
@@ -41,10 +41,10 @@ def refereeing(store, networks, source, feed=None):
         live.stop()
         loop.join(20)
     assert not loop.is_alive()
-    referee = live.table.refereeing.referee
+    referee = live.table.pipeline.refereeing.referee
     assert not heard(referee, "foul") + heard(referee, "stall")
     with store.reading() as db:
-        stored = read_log(db, live.table.refereeing.journal.session.id).calls
+        stored = read_log(db, live.table.pipeline.refereeing.journal.session.id).calls
     assert stored == (referee.calls if summarise_games(referee.standing(), referee.rules) else {})
 
 
@@ -82,12 +82,12 @@ def grainy(frames):
 
 
 def plays(live, count):
-    return wait_for(lambda: len(heard(live.table.refereeing.referee, "play")) >= count)
+    return wait_for(lambda: len(heard(live.table.pipeline.refereeing.referee, "play")) >= count)
 
 
 def assert_saw_the_opening(live):
-    wait_for(lambda: len(called_cards(live.table.refereeing.referee)) >= len(true_cards()))
-    assert called_cards(live.table.refereeing.referee) == true_cards()
+    wait_for(lambda: len(called_cards(live.table.pipeline.refereeing.referee)) >= len(true_cards()))
+    assert called_cards(live.table.pipeline.refereeing.referee) == true_cards()
 
 
 @pytest.fixture(scope="module")
@@ -121,7 +121,7 @@ def test_a_starved_processor_sees_few_frames_and_accuses_nobody(store, networks,
     with refereeing(store, networks, "test", feed := Given()) as live:
         feed.give(grainy(itertools.islice(demo_frames(START, END), 0, None, kept)))
         told(live, "")
-        assert live.table.refereeing.referee.events
+        assert live.table.pipeline.refereeing.referee.events
 
 
 def test_the_system_clock_jumps(store, networks, frames, monkeypatch):
@@ -214,10 +214,10 @@ def test_an_mjpeg_stream_drops_and_returns(store, networks):
         told(live, "The picture is lost")
         told(live, camera.url)
         time.sleep(3)
-        seen = len(live.table.refereeing.referee.calls)
+        seen = len(live.table.pipeline.refereeing.referee.calls)
         camera.frames += jpegs(5, 9)
-        wait_for(lambda: len(live.table.refereeing.referee.calls) > seen + 1)
-        assert called_cards(live.table.refereeing.referee)[:3] == true_cards()[:3]
+        wait_for(lambda: len(live.table.pipeline.refereeing.referee.calls) > seen + 1)
+        assert called_cards(live.table.pipeline.refereeing.referee)[:3] == true_cards()[:3]
 
 
 @pytest.mark.usefixtures("film_clock")
@@ -225,7 +225,7 @@ def test_an_rtsp_stream_is_refereed_until_it_drops(store, networks):
     with rtsp_camera(demo_frames(1, 6)) as url, refereeing(store, networks, url) as live:
         plays(live, 1)
         told(live, url)
-        assert called_cards(live.table.refereeing.referee)[:3] == true_cards()[:3]
+        assert called_cards(live.table.pipeline.refereeing.referee)[:3] == true_cards()[:3]
 
 
 @pytest.mark.usefixtures("film_clock")

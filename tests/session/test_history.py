@@ -47,7 +47,7 @@ def test_a_players_record(store):
     store_session(store, Rules(), (AB, won_by(1)), (BA, won_by(1)), (AC, won_by(1)))
     with store.reading() as db:
         record = player_record(db, 1)
-    assert (record.won, record.lost, record.plays, record.longest_run) == (2, 1, 41, 20)
+    assert (record.won, record.lost, record.longest_run) == (2, 1, 20)
     assert [(o.name, o.won, o.lost) for o in record.head_to_head] == [
         ("South", 1, 1),
         ("East", 1, 0),
@@ -64,10 +64,10 @@ def test_unknown_players_and_the_demo_are_not_rated(store):
 def test_a_correction_changes_the_result_and_the_ladder(store):
     session = store_session(store, Rules(), (AB, won_by(1)))
     assert ladder(store)[0].name == "North"
-    Editor(store).correct(session, Command(0, Action.WINNER, player=2))
+    Editor(store, session).correct(Command(0, Action.WINNER, player=2))
     assert ladder(store)[0].name == "South"
     assert game_details(store, 1).verdict[0] == "South won. The players' word."
-    Editor(store).correct(session, Command(0, Action.UNDO))
+    Editor(store, session).correct(Command(0, Action.UNDO))
     assert records(store) == {"North": (1, 0), "South": (0, 1)}
 
 

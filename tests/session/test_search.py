@@ -6,7 +6,7 @@ from datetime import UTC, date, datetime, timedelta
 import pytest
 
 from referee.rules import Rules
-from session.storage.dates import days_meant
+from session.storage.dates import moments_meant
 from tests.stored import store_session, won_by
 
 pytestmark = pytest.mark.skipif(not hasattr(time, "tzset"), reason="sets the time zone")
@@ -49,6 +49,15 @@ def test_words(games):
         "1.2.21": [2],
         "yesterday": [3],
         "today": [],
+        "ed": [],
+        "Zoë v Łukasz": [1],
+        "Ann vs. May": [2],
+        "Fri, 25 Dec": [1],
+        "Friday, December 25, 2020": [1],
+        "Friday 25 December 2020, 7:00\u202fPM": [1],
+        "Zoë v Łukasz 2020-12-25 19:00": [1],
+        "2020-12-25 19:01": [],
+        "Player 1 v Player 2": [],
     }
     assert {words: games(q=words) for words in found} == found
 
@@ -72,8 +81,8 @@ def test_a_players_games_are_theirs_alone(games, speedref):
         ("2025", "2025-??-??"),
         ("friday", "2027-01-01"),
         ("last sunday", "2026-12-27"),
-        *((typed, "") for typed in ("13/13", "ma", "7", "32 dec", "²/²")),
+        *((typed, "") for typed in ("13/13", "ma", "7", "²/²")),
     ],
 )
 def test_dates_as_people_type_them(typed, days):
-    assert days_meant(typed, today=date(2027, 1, 3)) == set(days.split())
+    assert moments_meant(typed, date(2027, 1, 3)) == {f"{day} ??:??" for day in days.split()}

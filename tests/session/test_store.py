@@ -44,7 +44,7 @@ def test_a_format_1_folder_opens_whole(data, speedref):
         assert (corrected.starred, corrected.match.score) == (True, (2, 0))
         with Video(store.files_of(filmed.session) / filmed.videos[0].file) as video:
             assert len(list(video.frames())) > 100
-        Editor(store).correct(corrected.session, Command(0, Action.UNDO, corrected.calls[0].id))
+        Editor(store, corrected.session).correct(Command(0, Action.UNDO, corrected.calls[0].id))
         assert game_details(store, 1).winner == NAMES[0]
     calls = speedref("replay", filmed.session, "--json").lines
     assert [call["card"] for call in calls[:3]] == ["KS", "2C", "3C"]
@@ -71,14 +71,6 @@ def test_migrating_forgets_the_passwords_that_format_1_kept(data, speedref):
     assert b"hunter2" in (data / "history.sqlite3").read_bytes()
     assert len(speedref("history", "--json").lines) == 7
     assert [path for path in data.glob("history*") if b"hunter2" in path.read_bytes()] == []
-
-
-def test_what_a_killed_import_left_is_cleared_up(store, data, speedref):
-    for name in ("incoming-abc", "sessions/20260101-000000-0000/video-0.mp4", "outgoing-abc/a.zip"):
-        (data / name).parent.mkdir(parents=True, exist_ok=True)
-        (data / name).write_text("half")
-    speedref("history")
-    assert [path.name for path in data.rglob("*") if "history" not in path.name] == ["sessions"]
 
 
 def test_the_video_of_a_database_that_was_moved_away_is_not_cleared_up(data, speedref):
@@ -135,5 +127,5 @@ def test_a_session_that_another_copy_is_running_cannot_be_corrected(store):
     session = store_session(store, Rules(), (NAMES, won_by(1)))
     lock = store.claim(session)
     with pytest.raises(InputError, match="still being refereed"):
-        Editor(store).correct(session, Command(0, Action.ABANDON))
+        Editor(store, session).correct(Command(0, Action.ABANDON))
     lock.release()

@@ -70,12 +70,73 @@ def test_ctrl_c_stops_cleanly_even_with_a_viewer_that_stopped_reading(data, open
     assert shown(speedref("replay", "last", "--json").lines)[:5] == shown(state["calls"])[:5]
 
 
-def test_a_data_folder_that_cannot_be_written_does_not_stop_play(tmp_path, opening):
+def served(app):
+    with contextlib.suppress(urllib.error.URLError):
+        try:
+            return app.api("state")
+        except urllib.error.HTTPError as refused:
+            refused.close()
+
+
+def test_play_waits_for_a_data_folder_that_cannot_be_written(tmp_path, opening, speedref):
     # Permissions do not bind root, but nobody can make a folder inside a file.
     (tmp_path / "file").write_text("")
-    with running(tmp_path / "file" / "data", "play", "--source", opening) as app:
-        [alert] = app.state_when(plays(1))["alerts"]
-    assert "cannot be written" in alert["text"]
+    with running(data := tmp_path / "file" / "data", "play", "--source", opening) as app:
+        with pytest.raises(urllib.error.HTTPError) as refused:
+            app.api("state")
+        with refused.value as reply:
+            assert (reply.status, b"cannot be written" in reply.read()) == (503, True)
+        (tmp_path / "file").unlink()
+        wait_for(lambda: served(app))
+        app.state_when(plays(1))
+    assert len(speedref("history", "--json", "--data-dir", data).lines) == 1
+
+
+def test_games_are_forgotten_only_on_a_persons_word(tmp_path):
+    (tmp_path / "file").write_text("")
+    with running(tmp_path / "file" / "data", "play") as app:
+        page = http.client.HTTPConnection("127.0.0.1", urlsplit(app.url).port)
+        with contextlib.closing(page):
+            page.request("POST", "/without-history")
+            assert page.getresponse().status == 303
+        assert "will be forgotten" in wait_for(lambda: served(app))["alerts"][0]["text"]
+        app.process.terminate()
+        app.process.wait(30)
+
+
+def test_a_busy_data_folder_gets_the_games_when_it_is_free(store, data, opening, speedref):
+    with contextlib.ExitStack() as stack:
+        with store.writing():
+            app = stack.enter_context(running(data, "play", "--source", opening))
+            app.state_when(plays(1))
+        app.state_when(lambda state: state["game_id"])
+    assert len(speedref("history", "--json").lines) == 1
+
+
+ON_A_FULL_DISK = """mount -t tmpfs -o size=12m none "$0" || exit 77
+cp -r "$SPEEDREF_DATA" "$0/data"; cat /dev/zero > "$0/filler"; export SPEEDREF_DATA="$0/data"
+"$@" --yes && find "$0" -name '*.mp4' -o -name '*.jpg'"""
+
+
+@pytest.mark.parametrize("what", ["1", "last"])
+def test_delete_works_on_a_full_disk(tmp_path, history, what):
+    (disk := tmp_path / "disk").mkdir()
+    command = ["unshare", "-rm", "sh", "-c", ON_A_FULL_DISK, disk, *COMMAND, "delete", what]
+    ran = subprocess.run(command, capture_output=True, text=True)
+    if ran.returncode == 77 or "unshare:" in ran.stderr:
+        pytest.skip("this system lets no user mount a small disk")
+    assert (ran.returncode, ran.stdout.count("\n")) == (0, 1), ran.stderr
+
+
+def test_one_archive_that_is_imported_twice_at_once_is_imported_once(tmp_path, history, speedref):
+    speedref("export", history, "--format", "archive", "-o", archive := tmp_path / "a.zip")
+    command = [*COMMAND, "import", archive, "--data-dir", tmp_path / "new"]
+    imports = [subprocess.Popen(command, stderr=subprocess.PIPE, text=True) for _ in range(3)]
+    refusals = [each.communicate()[1] for each in imports]
+    assert sorted("already in this history" in each for each in refusals) == [False, True, True]
+    with zipfile.ZipFile(archive) as file:
+        kept = {path.name for path in (tmp_path / "new" / "sessions" / history).iterdir()}
+        assert set(file.namelist()) - kept == {"session.json"}
 
 
 def test_a_disk_that_fills_up_loses_no_call(data, opening, speedref):
@@ -147,6 +208,22 @@ def test_a_streams_password_is_shown_and_stored_nowhere(data, speedref):
     shown.append(speedref("export", session, "--format", "json").lines)
     assert "hunter2" not in str(shown)
     assert [path for path in data.rglob("*.*") if b"hunter2" in path.read_bytes()] == []
+
+
+def test_a_secret_in_a_streams_path_is_remembered_only_in_a_private_file(tmp_path, data, speedref):
+    with MjpegServer(jpegs(2, 9)) as camera:
+        with running(data, "play") as app:
+            shown = [app.api("settings", {"source": f"{camera.url}?ticket=hunter2&keyint=30"})]
+            shown.append(app.state_when(plays(1)))
+        with running(data, "play") as app:
+            shown.append(app.state_when(lambda state: state["source"]))
+    assert shown[-1]["source"]["name"] == f"http://127.0.0.1:{camera.server_port}"
+    speedref("backup", tmp_path / "a.zip")
+    with zipfile.ZipFile(tmp_path / "a.zip") as backup:
+        shown += map(backup.read, backup.namelist())
+    assert "hunter2" not in str(shown)
+    [holder] = (p for p in data.rglob("*") if p.is_file() and b"hunter2" in p.read_bytes())
+    assert (holder.name, holder.stat().st_mode & 0o777) == ("stream-address", 0o600)
 
 
 def test_a_paired_phone_works_again_after_a_restart(data):

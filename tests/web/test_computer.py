@@ -7,9 +7,9 @@ import pytest
 from benchmarks.computer import filmed, play_game
 from benchmarks.running import running
 from referee.rules import Rules
+from session.pipeline import pipeline
 from session.presets import load_preset
 from session.storage.sessions import SessionKind
-from session.table import table
 from tests.solo import PerfectCamera
 from tests.stored import save_settings, store_session, won_by
 from vision.videos import Video
@@ -22,7 +22,7 @@ def play(store, networks, monkeypatch):
     def play(rules, seed, level=3, warns=True):
         camera = PerfectCamera(warns)
         with monkeypatch.context() as patch:
-            patch.setattr(table, "TableWatcher", camera.watcher)
+            patch.setattr(pipeline, "TableWatcher", camera.watcher)
             return play_game(store, networks, rules, seed, camera, level, frame_rate=10)
 
     return play
@@ -77,7 +77,6 @@ def test_the_games_have_a_record_of_their_own(play, client, store):
     ]
     record = client.get("/api/computer?name=tester").json["record"]
     assert (record["best_level"], record["best_time"]) == (2, min(g["seconds"] for g in games[:2]))
-    assert client.get("/api/players/1").json["against_computer"] == record
     assert client.get("/api/players").json["items"] == []
     assert client.get("/api/computer?name=other").json["record"]["standings"] == []
 

@@ -15,7 +15,7 @@ from tests.stored import store_session, won_by
 from vision.frames import to_jpeg
 from web import phone_api
 from web.rate_limits import RateLimit
-from web.server import Server
+from web.server import THREADS, Server
 
 LAN = "https://127.0.0.1"
 JPEG = to_jpeg(np.zeros((64, 64, 3), np.uint8))
@@ -63,6 +63,12 @@ def test_a_paired_phone_is_a_remote_control_but_cannot_open_files(client, phone)
         ("DELETE", "sessions/last/videos", None),
         ("DELETE", "pairing", None),
         ("POST", "settings", {"recording": "full"}),
+        ("POST", "settings", {"look": True}),
+        ("POST", "settings", {"source": "demo"}),
+        ("POST", "settings", {"source": "phone"}),
+        ("POST", "settings", {"source": None}),
+        ("POST", "restore", None),
+        ("GET", "backup.zip", None),
         ("POST", "settings", {"video_gigabytes": 0.001}),
     ],
 )
@@ -90,7 +96,7 @@ def test_a_second_phone_is_asked_before_it_takes_over(client, phone):
 
 def test_a_phone_that_wakes_up_is_asked_before_it_takes_a_cameras_place(client, phone, opening):
     client.post("/api/settings", json={"source": str(opening)})
-    assert phone("POST", "/api/settings", json={"source": "phone"}).status_code == 409
+    assert phone("POST", "/api/phone/camera", json={"camera": "one"}).status_code == 409
     assert client.get("/api/state").json["source"]["kind"] == "file"
 
 
@@ -117,7 +123,12 @@ def test_a_cross_site_command_is_refused(client, headers):
 
 def test_frames_are_limited_in_size_and_rate(phone):
     def send(body):
-        return phone("POST", "/api/phone/frame", data=body, headers={"X-Capture-Time": "1"})
+        return phone(
+            "POST",
+            "/api/phone/frame",
+            data=body,
+            headers={"X-Capture-Time": "1", "X-Camera": "one"},
+        )
 
     assert send(bytes(phone_api.FRAME_BYTES + 1)).status_code == 413
     assert "megapixels" in send(to_jpeg(np.zeros((4000, 4000, 3), np.uint8))).json["error"]
@@ -126,25 +137,34 @@ def test_frames_are_limited_in_size_and_rate(phone):
 
 
 def test_the_request_limit_lets_a_burst_through_and_then_refuses(app):
-    limit = RateLimit(1.5, "requests")
+    limit = RateLimit(2, "requests")
     with app.test_request_context():
         limit.spend()
         with pytest.raises(Exception, match="Too many requests"):
             [limit.spend() for _ in range(99)]
 
 
-def test_an_idle_connection_does_not_block_the_tls_listener(store, pairing_url):
+@pytest.mark.parametrize("manner", ["silent", "half a handshake", "a whole handshake"])
+def test_idle_connections_do_not_lock_a_phone_out(store, pairing_url, manner):
     trusting = ssl.create_default_context(cafile=store.folder / "certificate.pem")
     trusting.verify_flags &= ~ssl.VERIFY_X509_STRICT
-    with socket.create_connection(("127.0.0.1", pairing_url.port)) as idle:
+    with contextlib.ExitStack() as stack:
+        idlers = []
+        for _ in range(THREADS + 8):
+            idle = stack.enter_context(socket.create_connection(("127.0.0.1", pairing_url.port)))
+            if manner == "half a handshake":
+                idle.sendall(b"\x16\x03")
+            elif manner == "a whole handshake":
+                idle = stack.enter_context(trusting.wrap_socket(idle, server_hostname="127.0.0.1"))
+            idlers.append(idle)
         phone = http.client.HTTPSConnection("127.0.0.1", pairing_url.port, context=trusting)
         with contextlib.closing(phone):
             phone.request("GET", f"/api/state?{pairing_url.query}")
             assert phone.getresponse().status == 200
-        # Had the listener waited for the idle one, it would have timed out and been closed.
-        idle.setblocking(False)
-        with pytest.raises(BlockingIOError):
-            idle.recv(1)
+        # Had the phone waited for a worker, the first would have timed out and been closed.
+        idlers[0].setblocking(False)
+        with pytest.raises((BlockingIOError, ssl.SSLWantReadError)):
+            idlers[0].recv(1)
 
 
 def test_an_upload_over_the_limit_is_refused_before_it_is_sent(app):

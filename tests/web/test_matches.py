@@ -46,10 +46,17 @@ def test_nameless_players_are_followed_too(family):
     assert family.play(2)["match"]["score"] == [0, 2]
 
 
-@pytest.mark.parametrize("names", [["Nörth", "South"], ["NORTH", "South"], ["South", "Northy"]])
-def test_a_mended_name_is_the_same_person(match, names):
+@pytest.mark.parametrize(
+    ("names", "answer"),
+    [
+        (["Nörth", "South"], "same_person"),
+        (["NORTH", "South"], None),
+        (["South", "N"], "same_person"),
+    ],
+)
+def test_a_mended_name_is_the_same_person(match, names, answer):
     mended = next(name for name in names if name != "South")
-    match.set(names=names)
+    match.set(names=names, answer=answer)
     assert match.play(mended)["match"]["winner"] == mended
     assert {name: row[1:] for name, row in match.ladder().items()} == {
         mended: (2, 0),
@@ -63,7 +70,7 @@ def test_a_slip_is_mended_to_somebody_who_has_played_before(family):
     family.set(names=["East", "West"])
     family.set(names=["Nroth", "South"], rules=BEST_OF_3)
     family.play("Nroth")
-    family.set(names=["North", "South"])
+    family.set(names=["North", "South"], answer="same_person")
     assert family.score() == {"North": 1, "South": 0}
     assert list(family.ladder()) == ["North", "South"]
 
@@ -80,6 +87,97 @@ def test_another_name_is_asked_about(match, answer, score, players):
     match.set(names=["East", "South"], answer=answer)
     match.play("South")
     assert (match.score(), len(match.ladder())) == (score, players)
+
+
+@pytest.mark.parametrize("typed", ["Norta", "Nörth", "Northy", "Nor", None])
+def test_no_name_is_alike_enough_to_be_taken_for_the_same_person(match, typed):
+    assert len(match.refusal("settings", names=[typed, "South"])["answers"]) == 2
+    match.set(names=[typed, "South"], answer="end_match")
+    assert match.games()[0]["players"] == ["North", "South"]
+
+
+def test_between_matches_another_name_is_somebody_else(family):
+    family.set(names=["Mario", "Ann"])
+    family.play("Mario")
+    family.set(names=["Maria", "Dan"])
+    family.play("Maria")
+    assert [game["players"] for game in family.games()] == [["Mario", "Ann"], ["Maria", "Dan"]]
+
+
+def test_a_deleted_players_games_go_to_nobody_else(match):
+    before = match.ladder()["South"]
+    match.delete("players/1")
+    assert "deleted" in match.refusal("settings", names=["East", "South"])["error"]
+    match.post("games/1", names=["", "South"])
+    match.set(names=["East", "South"], answer="end_match")
+    assert match.ladder() == {"South": before}
+
+
+@pytest.mark.parametrize(
+    ("change", "scores"),
+    [
+        (lambda family: family.delete("games/1"), [[1, 2]]),
+        (
+            lambda family: family.post("games/2/commands", action="winner", player=2),
+            [[1, 2], [0, 1]],
+        ),
+    ],
+)
+def test_matches_are_worked_out_again_after_a_change(match, change, scores):
+    for winner in ("North", "South", "South"):
+        match.play(winner)
+    change(match)
+    found = sorted(match.get("matches")["items"], key=lambda each: each["games"])
+    assert [each["score"] for each in found] == scores
+
+
+def test_ending_the_match_in_mid_game_stops_play(match):
+    match.lay(OPENING)
+    match.delete("match")
+    match.lay(THE_REST, pause=5)
+    [ended] = match.get("matches")["items"]
+    assert (ended["ended"], ended["score"]) == (True, [1, 0])
+    assert [game["result"] for game in match.games()] == ["win", "abandon"]
+
+
+def test_the_computer_comes_and_goes_only_after_asking(family):
+    family.lay(OPENING)
+    assert family.refusal("computer", against=1)["answers"][0]["answer"] == "end_game"
+    assert family.get("state")["phase"] == "playing"
+    family.post("computer", against=1, answer="end_game", start=True)
+    family.lay("0 left empty; 0 right empty", pause=5)
+    family.lay(START + "1 left 6S 1")
+    assert family.client.delete("/api/computer").status_code == 409
+    assert family.client.delete("/api/computer", json={"answer": "end_game"}).status_code == 200
+
+
+def test_the_computer_waits_for_start(family):
+    family.post("computer", against=5, seed=1)
+    state = family.lay(START + "1 left 6S 1", pause=20)
+    assert (state["looking"], family.games()) == (True, [])
+    assert [call for call in state["calls"] if call["player"] == 2] == []
+
+
+@pytest.mark.parametrize(("route", "body"), [("rematch", {}), ("computer", {"against": 1})])
+def test_after_the_demo_the_last_real_camera_is_back(match, route, body):
+    match.set(source="demo")
+    assert [each["name"] for each in match.play(1)["players"]] == ["Player 1", "Player 2"]
+    assert match.post(route, **body)["source"]["simulated"] is False
+    assert match.get("settings")["source"] == "table"
+
+
+@pytest.mark.parametrize(
+    "change", [{"names": ["East", "West"], "answer": "end_match"}, {"source": "another"}]
+)
+def test_a_refused_change_changes_nothing(match, change):
+    before = match.get("settings"), match.get("state")["session"], match.score()
+    with match.store.writing() as db:
+        db.execute(
+            """CREATE TRIGGER full BEFORE INSERT ON settings
+               BEGIN SELECT no_room_for_this(); END"""
+        )
+    assert "cannot be written" in match.refusal("settings", **change)["error"]
+    assert (match.get("settings"), match.get("state")["session"], match.score()) == before
 
 
 def test_a_rule_that_is_changed_in_mid_game_waits_for_the_next(match):

@@ -5,6 +5,8 @@ declare namespace Api {
     "GET /computer": Opponents;
     "POST /computer": LiveState;
     "DELETE /computer": LiveState;
+    "GET /data": DataFolder;
+    "POST /data/stray-videos": UploadList;
     "GET /games": GamePage;
     "GET /games/{}": GameDetails;
     "POST /games/{}": GameDetails;
@@ -20,10 +22,12 @@ declare namespace Api {
     "POST /phone/camera": FrameReply;
     "POST /phone/frame": FrameReply;
     "GET /players": Ladder;
-    "GET /players/{}": PlayerRecord;
-    "POST /players/{}": PlayerRecord;
+    "GET /players/{}": PlayerReply;
+    "POST /players/{}": PlayerReply;
     "DELETE /players/{}": Deleted;
     "GET /players/{}/progress": Progress;
+    "POST /rematch": LiveState;
+    "POST /restore": Restored;
     "POST /resume": LiveState;
     "GET /rules": RulesReply;
     "GET /rules/choices": RuleChoices;
@@ -37,6 +41,7 @@ declare namespace Api {
     "POST /upload": UploadStatus;
     "GET /upload": UploadStatus;
     "DELETE /upload": UploadStatus;
+    "GET /uploads": UploadList;
   }
   type Action = "wrong_card" | "wrong_player" | "no_foul" | "was_foul" | "was_flip" | "add_card" | "remove" | "undo" | "pause" | "resume" | "speed" | "winner" | "void" | "cards_left" | "abandon";
   interface Address {
@@ -46,7 +51,7 @@ declare namespace Api {
   interface Addresses {
     addresses: Address[];
   }
-  type Answer = "end_match" | "same_person" | "take_over";
+  type Answer = "end_game" | "end_match" | "same_person" | "take_over" | "replace" | "restore";
   interface Banner {
     tone: string;
     title: string;
@@ -103,6 +108,10 @@ declare namespace Api {
     key: string;
     tune: Kind;
     phrases: Phrase[];
+  }
+  interface DataFolder {
+    folder: string;
+    stray_videos: number;
   }
   interface Deleted {
     deleted: number | string;
@@ -176,16 +185,6 @@ declare namespace Api {
     calls: CallReport[];
     videos: VideoLine[];
   }
-  interface GameFigures {
-    game: number;
-    started: string;
-    won: number;
-    lost: number;
-    fouls: number;
-    cards_a_minute: number | null;
-    median_reaction: number | null;
-    longest_run: number;
-  }
   interface GameLine {
     id: number;
     session: string;
@@ -236,7 +235,15 @@ declare namespace Api {
   }
   type Kind = "flip" | "play" | "foul" | "late" | "unsure" | "take_back" | "stall" | "reshuffle" | "win" | "no_win" | "disputed" | "abandon" | "claim" | "round" | "took" | "flip_owed" | "lost_track" | "mixed_deck";
   interface Ladder {
-    items: Rung[];
+    items: LadderRow[];
+  }
+  interface LadderRow {
+    id: number;
+    name: string;
+    rating: number | null;
+    games: number;
+    won: number;
+    lost: number;
   }
   interface Level {
     against: string;
@@ -336,21 +343,14 @@ declare namespace Api {
     outline: [number, number][] | null;
     centre: [number, number] | null;
   }
-  interface PlayerRecord {
+  interface PlayerReply {
     id: number;
     name: string;
-    games: number;
     won: number;
     lost: number;
-    plays: number;
-    fouls: number;
     cards_a_minute: number | null;
-    median_reaction: number | null;
     best_reaction: number | null;
     longest_run: number | null;
-    head_to_head: HeadToHead[];
-    trend: GameFigures[];
-    against_computer: ComputerRecord;
   }
   interface PlayerState {
     seat: number;
@@ -373,6 +373,10 @@ declare namespace Api {
   interface Refusal {
     error: string;
     answers: Choice[];
+  }
+  interface Restored {
+    games: number;
+    added: number;
   }
   interface Rivalry {
     opponent: HeadToHead;
@@ -415,14 +419,6 @@ declare namespace Api {
   interface RulesReply {
     presets: Preset[];
     explanation: string[];
-  }
-  interface Rung {
-    id: number;
-    name: string;
-    rating: number | null;
-    games: number;
-    won: number;
-    lost: number;
   }
   type SessionKind = "live" | "video" | "demo" | "computer";
   interface SettingsReply {
@@ -470,12 +466,18 @@ declare namespace Api {
     sentence: string;
     values: number[];
   }
+  interface UploadList {
+    items: UploadStatus[];
+  }
   interface UploadStatus {
     state: "cancelled" | "done" | "failed" | "idle" | "working";
+    id: number;
     name: string | null;
+    queued: boolean;
     progress: number;
     games: number[];
     duplicate: boolean;
+    answers: Choice[];
     note: string | null;
     error: string | null;
   }

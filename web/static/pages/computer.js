@@ -56,12 +56,9 @@ export async function computerPage(visit) {
     event.preventDefault();
     const state = await change("POST /computer", { body: { ...chosen, name } });
     if (!state) return;
-    const filming = isLive(state) && !state.source?.simulated;
-    if (!filming && settings.local && settings.cameras.length) {
-      await openSource(state, settings, ownCamera(settings));
-    } else {
-      location.hash = filming || !state.source?.simulated ? "#/setup" : "#/home";
-    }
+    const needsCamera = !isLive(state) && settings.local && settings.cameras.length;
+    if (needsCamera) await openSource(state, settings, ownCamera(settings));
+    else location.hash = "#/setup";
   }
 
   /** @param {Api.Level} level */

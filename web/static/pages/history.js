@@ -104,7 +104,7 @@ export async function historyPage({ query: asked, redraw }) {
   /** @param {Api.LiveState} state */
   function draw(state) {
     const { items, page, more } =
-      follow([state.game_id, state.winner, jobs.map((job) => job.games)], load) ?? first;
+      follow([state.game_id, state.winner, jobs.map((job) => [job.games, job.text])], load) ?? first;
     const exportResults = () => saveFile(`/api/results.csv?${new URLSearchParams(query)}`);
     return html`<div class="sheet">
       <h1>${player ? html`<bdi>${player.name}</bdi>’s games` : "History"}</h1>

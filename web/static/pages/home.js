@@ -1,9 +1,9 @@
 // The first screen: a camera, a phone or the demo, and a rematch for those who were here last.
-import { ask, changeSettings } from "../lib/api.js";
-import { inGame, isLive } from "../lib/state.js";
+import { ask, change } from "../lib/api.js";
+import { inGame } from "../lib/state.js";
 import { faceUp } from "../parts/drawings.js";
 import { icon } from "../parts/icons.js";
-import { opponentStrip, playPeople } from "../parts/opponent.js";
+import { opponentStrip } from "../parts/opponent.js";
 import { chooseSource, openSource, ownCamera } from "../parts/sources.js";
 import { html, nothing } from "../vendor/lit.js";
 
@@ -18,19 +18,16 @@ export async function homePage(visit) {
   const open = (source) => () => openSource(visit.state(), settings, source);
 
   async function rematch() {
-    const [state, { source }] = [visit.state(), settings];
-    if (state.computer && !(await playPeople())) return;
-    const ready = isLive(state) && !state.source?.simulated;
-    if (!ready && (!source || source === "demo")) return open(ownCamera(settings))();
-    if (!(await changeSettings(ready ? { start: true } : { source }))) return;
-    const waiting = visit.state().source?.kind === "phone" && !visit.state().source?.size;
+    const state = await change("POST /rematch", { body: {} });
+    if (!state) return;
+    const waiting = state.source?.kind === "phone" && !state.source.size;
     location.hash = waiting ? "#/setup" : "#/play";
   }
 
   /** @param {Api.LiveState} state */
   function invitation(state) {
     const [one, two] = settings.names;
-    if (inGame(state) && !state.looking) {
+    if (inGame(state) && !state.looking && !(state.source?.simulated && one && two)) {
       return html`<a class="button primary large" href="#/play">${icon("play")}Back to the game</a>`;
     }
     if (!one || !two) return nothing;
@@ -45,6 +42,13 @@ export async function homePage(visit) {
       <span class="disc">${icon(picture)}</span><b>${title}</b><small>${text}</small>
     </button>`;
 
+  const ways = () =>
+    html`<div class="ways">
+      ${way("laptop", "This computer’s camera", "Tilt it down at the table, or plug in a webcam.", ownCamera(settings))}
+      ${way("phone", "A phone", "Scan a code, and lean it on something tall.", "phone")}
+      ${way("play", "The demo", "Watch a simulated game being refereed.", "demo")}
+    </div>`;
+
   /** @param {Api.LiveState} state */
   const draw = (state) =>
     html`<div class="sheet home">
@@ -56,20 +60,7 @@ export async function homePage(visit) {
         </div>
         ${fan}
       </section>
-      <div class="ways">
-        ${
-          settings.local
-            ? way(
-                "laptop",
-                "This computer’s camera",
-                "Tilt it down at the table, or plug in a webcam.",
-                ownCamera(settings),
-              )
-            : nothing
-        }
-        ${way("phone", "A phone", "Scan a code, and lean it on something tall.", "phone")}
-        ${way("play", "The demo", "Watch a simulated game being refereed.", "demo")}
-      </div>
+      ${settings.local ? ways() : nothing}
       ${state.computer ? opponentStrip(state.computer) : nothing}
       <p class="row centred">
         ${state.computer ? nothing : html`<a class="button" href="#/computer">${icon("laptop")}Play the computer</a>`}

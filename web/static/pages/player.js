@@ -18,7 +18,7 @@ const rivalryRow = ({ opponent: { id, name, won, lost }, sentence }) =>
     </a>
   </li>`;
 
-/** @type {(player: Api.PlayerRecord, others: Api.Rung[], reload: () => Promise<unknown>) => unknown} */
+/** @type {(player: Api.PlayerReply, others: Api.LadderRow[], reload: () => Promise<unknown>) => unknown} */
 function management({ id, name }, others, reload) {
   /** @param {string} typed */
   const rename = async (typed) =>

@@ -4,7 +4,7 @@ import { icon } from "../parts/icons.js";
 import { avatar, winBar } from "../parts/people.js";
 import { html } from "../vendor/lit.js";
 
-/** @type {(player: Api.Rung, index: number) => unknown} */
+/** @type {(player: Api.LadderRow, index: number) => unknown} */
 const rung = ({ id, name, rating, won, lost, games }, index) =>
   html`<li>
     <a class="entry rung" href="#/player/${id}">

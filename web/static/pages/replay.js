@@ -8,7 +8,7 @@ import { raceChart } from "../parts/charts.js";
 import { askResult, fixesFor, fixKeys, offerFixes, subject, undoFix } from "../parts/fixes.js";
 import { saveFile } from "../parts/highlights.js";
 import { icon } from "../parts/icons.js";
-import { figuresTable, housekeeping, whoPlayed } from "../parts/keeping.js";
+import { figuresTable, housekeeping, whenFilmed, whoPlayed } from "../parts/keeping.js";
 import { knownPlayers } from "../parts/name-tags.js";
 import { Playhead } from "../parts/playhead.js";
 import { matchLength, seatsAndPiles, spitShares } from "../parts/table.js";
@@ -198,6 +198,7 @@ export async function replayPage(visit) {
         <section class="panel stack">
           <h2>Who played</h2>
           ${whoPlayed(game, save)} ${knownPlayers(ladder.items)} ${figuresTable(game)}
+          ${game.kind === "video" ? whenFilmed(game, save) : nothing}
         </section>
       </div>
       ${housekeeping(game, page)}

@@ -1,8 +1,9 @@
-// What is rarely needed: recording, other screens, the look of the pages, and the keys.
+// What is rarely needed: recording, backups, other screens, the look of the pages, and the keys.
 import { ask, change, changeSettings } from "../lib/api.js";
 import { confirmed, toast } from "../lib/dialogs.js";
 import { fieldOf } from "../lib/input.js";
 import { chosenTheme, setTheme } from "../lib/theme.js";
+import { backupPanel } from "../parts/backup.js";
 import { icon } from "../parts/icons.js";
 import { pairingCode } from "../parts/pairing.js";
 import { html, nothing } from "../vendor/lit.js";
@@ -35,6 +36,7 @@ const pills = (label, options, chosen, pick) =>
 /** @type {(visit: Visit) => Promise<Page>} */
 export async function settingsPage({ redraw }) {
   let settings = await ask("GET /settings");
+  const data = settings.local ? await ask("GET /data") : null;
   /** @type {ReturnType<typeof pairingCode> | null} */
   let pairing = null;
 
@@ -97,7 +99,7 @@ export async function settingsPage({ redraw }) {
     html`<div class="sheet">
       <h1>Settings</h1>
       <div class="columns">
-        <div class="stack">${settings.local ? recording() : nothing} ${screens()}</div>
+        <div class="stack">${settings.local ? recording() : nothing} ${data ? backupPanel(data) : nothing} ${screens()}</div>
         <div class="stack">
           <section class="panel stack">
             <h2>Look</h2>

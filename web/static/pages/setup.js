@@ -29,6 +29,12 @@ function nextStep(/** @type {Api.LiveState} */ { source, alerts, advice, piles, 
 const folded = (title, content) =>
   html`<details><summary>${title}</summary><div class="stack">${content}</div></details>`;
 
+/** @type {(state: Api.LiveState, settings: Api.SettingsReply) => unknown} */
+const cameraButton = (state, settings) =>
+  html`<button class=${state.source ? "" : "primary"} @click=${() => chooseSource(state, settings)}>
+    ${icon("camera")}${state.source ? "Change camera" : "Choose a camera"}
+  </button>`;
+
 /** @type {(visit: Visit) => Promise<Page>} */
 export async function setupPage(visit) {
   const [setupOf, ladder] = await Promise.all([followSetup(visit), ask("GET /players")]);
@@ -69,9 +75,7 @@ export async function setupPage(visit) {
   const tools = (state, settings) =>
     html`<div class="row">
       ${state.computer ? nothing : html`<button @click=${() => changeSettings({ swap: true })}>${icon("swap")}Swap seats</button>`}
-      <button class=${state.source ? "" : "primary"} @click=${() => chooseSource(state, settings)}>
-        ${icon("camera")}${state.source ? "Change camera" : "Choose a camera"}
-      </button>
+      ${settings.local ? cameraButton(state, settings) : nothing}
       ${
         state.source?.size
           ? html`<button class="plain" @click=${togglePlacing}>${placing ? "Hide the markers" : "Point out the piles"}</button>`

@@ -26,7 +26,11 @@ function lastCall(/** @type {Api.LiveState} */ state) {
 const togglePause = (state) => obeyLive({ action: state.phase === "paused" ? "resume" : "pause" });
 
 async function endMatch() {
-  const sure = await confirmed("End the match?", "End the match", "Its games stay in the history.");
+  const sure = await confirmed(
+    "End the match?",
+    "End the match",
+    "Play stops. Its games stay in the history.",
+  );
   if (sure) await change("DELETE /match");
 }
 

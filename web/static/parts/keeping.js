@@ -1,7 +1,8 @@
-// A stored game's housekeeping: who played, getting it out, and deleting it.
+// A stored game's housekeeping: who played and when, getting it out, and deleting it.
 import { change } from "../lib/api.js";
 import { choose, confirmed, toast } from "../lib/dialogs.js";
 import { counted, seconds } from "../lib/format.js";
+import { fieldOf } from "../lib/input.js";
 import { html, nothing } from "../vendor/lit.js";
 import { saveFile } from "./highlights.js";
 import { icon } from "./icons.js";
@@ -20,6 +21,27 @@ export const whoPlayed = (game, save) =>
       return html`<span class="seat-${seat + 1}">${nameInput(game.player_ids[seat] ? name : null, field)}</span>`;
     })}
   </div>`;
+
+/** A moment as a date field holds it: in local time, to the minute. */
+function localTime(/** @type {string} */ moment) {
+  const date = new Date(moment);
+  return new Date(date.getTime() - 60_000 * date.getTimezoneOffset()).toISOString().slice(0, 16);
+}
+
+/** @type {(game: Api.GameDetails, save: Save) => unknown} */
+export function whenFilmed(game, save) {
+  /** @param {Event} event */
+  async function saveTyped(event) {
+    const input = fieldOf(event);
+    if (input.value === localTime(game.started)) return;
+    const saved = input.value && (await save({ started: new Date(input.value).toISOString() }));
+    if (!saved) input.value = localTime(game.started);
+  }
+  return html`<label class="field">
+    <span>Filmed on</span>
+    <input type="datetime-local" .value=${localTime(game.started)} @blur=${saveTyped} />
+  </label>`;
+}
 
 /** @type {[string, (own: Api.Figures) => unknown][]} */
 const FIGURES = [

@@ -36,7 +36,7 @@ export function nameInput(name, { label, placeholder, save }) {
   />`;
 }
 
-/** @param {Api.Rung[]} players */
+/** @param {Api.LadderRow[]} players */
 export const knownPlayers = (players) =>
   html`<datalist id="known-players">${players.map(({ name }) => html`<option value=${name}></option>`)}</datalist>`;
 

@@ -3,7 +3,7 @@ import { messageOf, negotiate } from "../lib/api.js";
 import { confirmed, dialog } from "../lib/dialogs.js";
 import { fieldOf } from "../lib/input.js";
 import { inGame } from "../lib/state.js";
-import { html, nothing } from "../vendor/lit.js";
+import { html } from "../vendor/lit.js";
 import { icon } from "./icons.js";
 
 /** Why the last source could not be opened, for the guide to show. */
@@ -16,7 +16,7 @@ addEventListener("hashchange", () => {
 async function mayLeave(state, settings, source) {
   const played = state.calls.some((call) => call.call === "play");
   const atStake = inGame(state) && played && !state.looking && !state.source?.simulated;
-  if (!atStake || source === settings.source || !settings.local) return true;
+  if (!atStake || source === settings.source) return true;
   return confirmed("Leave the game that is being played?", "Leave it", "It is kept, with no winner.");
 }
 
@@ -73,7 +73,7 @@ export async function chooseSource(state, settings) {
     </form>`;
     return html`${settings.cameras.map(({ name, number }) => option("camera", name, String(number)))}
       ${option("phone", "A phone", "phone")} ${option("play", "The demo", "demo")}
-      ${settings.local ? form : nothing}`;
+      ${form}`;
   });
   if (source) await openSource(state, settings, source);
 }

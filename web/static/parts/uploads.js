@@ -70,6 +70,7 @@ const jobRow = (job) =>
       (game, index) =>
         html`<a class="button" href="#/game/${game}">${job.games.length > 1 ? `Game ${index + 1}` : "Open"}</a>`,
     )}
+    ${job.offers.map(({ label, act }) => html`<button @click=${act}>${label}</button>`)}
     ${
       isOver(job)
         ? dismissButton(job)

@@ -1,0 +1,37 @@
+"""One open source: its frames, and whether they are any good."""
+
+from __future__ import annotations
+
+import time
+
+from vision.frames import Frame
+from vision.health import CameraWatch
+from vision.sources.feeds import Feed, FileFeed
+
+_SILENCE = 1.5  # seconds without a frame after which the picture is lost
+
+
+class Watching:
+    def __init__(self, feed: Feed) -> None:
+        self.feed = feed
+        self.frame: Frame | None = None  # the latest
+        self.ended = False
+        self.camera = CameraWatch()
+        self._frame_at = time.monotonic()
+
+    @property
+    def is_a_file(self) -> bool:
+        return isinstance(self.feed, FileFeed)
+
+    @property
+    def is_silent(self) -> bool:
+        """A file that is slow to read has lost nothing."""
+        return time.monotonic() - self._frame_at > _SILENCE and not self.is_a_file
+
+    def next_frame(self, patience: float) -> Frame | None:
+        frame = self.feed.take(patience)
+        if frame:
+            self.frame, self._frame_at = frame, time.monotonic()
+        else:
+            self.ended = self.feed.ended
+        return frame
