@@ -1,9 +1,11 @@
 """Putting scripted games into a data folder."""
 
 from dataclasses import replace
+from random import Random
 
-from referee.cards import Card
+from referee.cards import DECK, Card
 from referee.events import Tick
+from referee.rules import Rules
 from session.storage.journal import Journal
 from session.storage.matches import Lineup
 from session.storage.sessions import Session, SessionKind
@@ -20,6 +22,17 @@ def won_by(player, loser_plays=1, cards=20):
     ascent = [Card((5 + n) % 13 + 1, "SDH"[n // 13]) for n in range(cards)]
     winner = [f"{1 + n * 10 / cards:.2f} left {card} {player}" for n, card in enumerate(ascent)]
     return START + ";".join([*loser[:loser_plays], *winner, "13 left empty; 13 right empty"])
+
+
+def dealt(deal, winner):
+    """A whole game, whose cards differ with the number of the ``deal``."""
+    chance, unplayed = Random(deal), [card for card in DECK if str(card) not in ("5H", "9C")]
+    top, plays = Card.parse("5H"), []
+    for number in range(20):
+        top = chance.choice([card for card in unplayed if Rules().fits(card, top)])
+        unplayed.remove(top)
+        plays.append(f"{1 + number / 2} left {top} {winner}")
+    return START + ";".join([*plays, "13 left empty; 13 right empty"])
 
 
 def store_session(store, rules, *games, kind=SessionKind.LIVE):

@@ -4,22 +4,26 @@ Only vision is replaced. The routes, the loop, the referee, the recorder and SQL
 """
 
 import contextlib
+import math
 import threading
 import time
 from collections import deque
 from dataclasses import replace
+from functools import partial
 from unittest import mock
 
 import numpy as np
 
-from benchmarks.running import open_feed
+from benchmarks.running import open_feed, wait_for
+from session import replaying
+from session.exchange import uploads
 from session.live import Live
 from session.pipeline import pipeline
 from session.pipeline.sources import Source
 from session.storage.store import Store
 from session.storage.tidying import tidy
 from tests.scripts import sightings
-from tests.stored import won_by
+from tests.stored import dealt, won_by
 from vision.frames import Box, Frame
 from vision.sources.feeds import Feed
 from vision.table import TableWatcher
@@ -60,6 +64,40 @@ class Script(Feed):
         return None
 
 
+class Film(contextlib.AbstractContextManager):
+    """Stands in for a video, with a frame for each sighting."""
+
+    name, duration, warnings, shown = "film.mp4", None, (), ()
+
+    def __init__(self, seen):
+        self._seen = seen
+
+    def frames(self):
+        for sighting in sorted(self._seen, key=lambda each: each.time):
+            Film.shown = [sighting]
+            yield replace(PICTURE, time=sighting.time)
+
+    def __exit__(self, *error):
+        pass
+
+
+class Watcher(TableWatcher):
+    """Sees whatever ``shown`` gives."""
+
+    def __init__(self, shown, networks, may_freeze=False):
+        super().__init__(networks, may_freeze)
+        self._shown = shown
+
+    def see(self, frame):
+        return self._shown()
+
+    def lose_picture(self, loss=None):
+        return []
+
+    def box_around(self, frame, piles, margin):
+        return Box(0, 0, 64, 64)
+
+
 class Family:
     """People at one table, using the routes as the pages do."""
 
@@ -71,21 +109,13 @@ class Family:
     def start(self, rules=None):
         family, enter = self, self._running.enter_context
 
-        class Watcher(TableWatcher):
-            def see(self, frame):
-                return family.script.shown
-
-            def lose_picture(self, loss=None):
-                return []
-
-            def box_around(self, frame, piles, margin):
-                return Box(0, 0, 64, 64)
-
         def open_source(source):
             family.script = Script()
             return family.script
 
-        enter(mock.patch.object(pipeline, "TableWatcher", Watcher))
+        enter(
+            mock.patch.object(pipeline, "TableWatcher", partial(Watcher, lambda: self.script.shown))
+        )
         enter(mock.patch.object(Source, "open", open_source))
         enter(mock.patch.object(guards, "REQUESTS_A_SECOND", 10**6))
         self.store = enter(contextlib.closing(Store(self.folder)))
@@ -133,6 +163,30 @@ class Family:
         seat = winner if winner in (1, 2) else settings["names"].index(winner) + 1
         cards = (state["next_rules"] or state["rules"])["cards"][seat - 1]
         return self.lay(won_by(seat, loser_plays, cards), pause=5)
+
+    def bring(self, *games, names=("", ""), filmed=None, until=math.inf, **query):
+        """Upload a video of those games, each a deal's number and its winner. Gives the outcome."""
+        seen = [
+            replace(each, time=each.time + 20 * number)
+            for number, game in enumerate(games)
+            for each in sightings(dealt(*game))
+            if each.time < until
+        ]
+        query |= {"player1": names[0], "player2": names[1], "filmed": filmed and filmed.isoformat()}
+        with (
+            mock.patch.object(uploads, "Video", lambda *_: Film(seen)),
+            mock.patch.object(replaying, "TableWatcher", partial(Watcher, lambda: Film.shown)),
+            mock.patch.object(replaying, "tagged_date", lambda _: None),
+        ):
+            self._answer(self.client.post("/api/upload", query_string=query, data=repr(seen)))
+            outcome = wait_for(lambda: (job := self.get("upload"))["state"] != "working" and job)
+        assert outcome["state"] == "done", outcome
+        return outcome
+
+    def download(self, path):
+        with self.client.get(f"/api/{path}") as reply:
+            assert reply.status_code == 200, reply.json
+            return reply.data
 
     def score(self):
         match = self.get("state")["match"]

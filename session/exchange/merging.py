@@ -80,7 +80,8 @@ def add_document(db: Database, document: Document, ids: Mapping[int, Ids]) -> No
         if game:
             games.save_game(db, session, summary, game)
             changed.append(game.match)
-    matches.regroup(db, changed)
+    if not ids:  # with them, the matches are exactly those of the other history
+        matches.regroup(db, changed)
     for video in document.videos:
         videos.register(db, session.id, video)
 

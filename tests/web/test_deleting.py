@@ -108,3 +108,23 @@ def test_the_command_asks_first(
     assert speedref("delete", *arguments).code == (1 if filmed else 0)
     assert len(speedref("history", "--json").lines) == games
     assert (any(data.rglob("*.mp4")), any(data.rglob("*.jpg"))) == (filmed, bool(games))
+
+
+def test_a_game_whose_last_play_was_removed_comes_back_with_undo(family):
+    family.lay(START + "1 left 6S 1; 5 left empty; 5 right empty", pause=9)
+    family.restart()
+    before = family.post("games/1", starred=True)
+    [play] = (call for call in before["calls"] if call["call"] == "play")
+    family.post("games/1/commands", action="remove", call=play["id"])
+    assert family.games() == []
+    family.restart()
+    after = family.post("games/1/commands", action="undo")
+    assert (after["starred"], after["videos"]) == (True, before["videos"])
+    assert after["videos"]
+
+
+def test_a_deletion_that_is_refused_keeps_the_video(played):
+    with played.store.writing() as db:
+        db.execute("CREATE TRIGGER stuck BEFORE DELETE ON games BEGIN SELECT refuses(); END")
+    assert played.client.delete("/api/games/1").status_code == 400
+    assert videos(played, 1) == [True]
