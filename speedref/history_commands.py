@@ -95,8 +95,9 @@ def _games_found(store: Store, words: str, player: str | None, starred: bool) ->
 
 
 def _tell_of_stray_videos(store: Store) -> None:
-    for path in stray_videos(store):
-        say(f"{path} is not in this history; `speedref replay VIDEO --save` takes it in again.")
+    if strays := stray_videos(store):
+        more = f" and {len(strays) - 1} more" if len(strays) > 1 else ""
+        say(f"Not in this history: {strays[0]}{more}. `speedref replay VIDEO --save` takes one in.")
 
 
 def _row(game: GameLine) -> tuple[object, ...]:

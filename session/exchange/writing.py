@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import secrets
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -12,7 +13,7 @@ from referee.errors import InputError
 @contextlib.contextmanager
 def whole_file(path: Path, cure: str) -> Iterator[Path]:
     """Gives the path to write to, which takes the real name only when all has gone well."""
-    part = path.with_name(f"{path.name}.part")
+    part = path.with_name(f"{path.name}.{secrets.token_hex(4)}.part")
     try:
         yield part
         part.replace(path)

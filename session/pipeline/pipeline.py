@@ -32,6 +32,7 @@ from vision.sources.feeds import Feed
 from vision.table import TableWatcher
 
 _PHOTO_MARGIN = 1.0  # card lengths round the piles in a photo finish
+_GAMES_A_SESSION = 10  # a session's log stays in memory, so a long evening is several
 
 log = logging.getLogger(__name__)
 
@@ -195,7 +196,16 @@ class Pipeline:
         if changes:
             self._awake.renew()
             self._follow_rules()
+            if self._is_session_full():
+                self.next_session()
         return bool(changes) or (computer is not None and computer.news != said)
+
+    def _is_session_full(self) -> bool:
+        """True at the deal after its last game. The computer's deck belongs to its session."""
+        if self.refereeing.computer or not self.in_game or self.refereeing.has_play():
+            return False
+        games = {call.game for call in self.refereeing.referee.standing()}
+        return len(games) > _GAMES_A_SESSION
 
     def _photograph(self, frame: Frame, changes: list[Change]) -> None:
         for change in changes:

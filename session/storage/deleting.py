@@ -17,7 +17,7 @@ from session.storage.entries import Log
 from session.storage.erasing import erased, span_of
 from session.storage.games import StoredGame, games_in, remove_games
 from session.storage.migrating import change_earlier_copies
-from session.storage.sessions import read_entries, read_log, rewrite_entries
+from session.storage.sessions import has_games, read_entries, read_log, rewrite_entries
 from session.storage.store import Store
 from session.storage.videos import StoredVideo, recorded, unregister
 
@@ -42,8 +42,10 @@ def remove_session(store: Store, session: str) -> int:
 
     with store.reading() as db:
         videos = [video.path for video in recorded(store, db, session)]
+        was_played = has_games(db, session)
     freed = _delete(store, [*videos, *folders.files_named(folder, folders.PICTURE_NAME)], change)
-    forget_in_copies(store, session)
+    if was_played:
+        forget_in_copies(store, session)
     folders.remove_if_empty(folder)
     return freed
 

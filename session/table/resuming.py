@@ -50,6 +50,8 @@ def resume(table: Table, offer: Offer) -> None:
     """Seat the match's players, and carry its last session on."""
     if not table.pipeline.is_running or table.setup.is_demo:
         raise InputError("Choose a camera first; then resume the match.")
+    if table.setup.challenge and table.pipeline.in_play:
+        raise InputError("End the game against the computer first; then resume the match.")
     journal = Journal.take_up(table.store, offer.session)
     try:
         settings = _settings_for(journal, table.setup.settings)

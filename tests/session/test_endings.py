@@ -14,7 +14,6 @@ from referee.rules import Rules
 from session.exchange.rule_choices import rule_choices
 from session.recording import lettering
 from session.reports.trends import progress
-from session.storage.challenges import ComputerRecord
 from session.storage.records import GameFigures, HeadToHead, PlayerRecord
 from tests.scripts import SHORT, START
 from tests.stored import store_session
@@ -79,8 +78,7 @@ def record(*games):
         for n, (pace, reaction, fouls) in enumerate(games)
     ]
     rivals = [HeadToHead(2, "South", 1, 3)]
-    solo = ComputerRecord(None, None, [])
-    return PlayerRecord(1, "North", 4, 1, 3, 80, 0, None, None, None, None, rivals, trend, solo)
+    return PlayerRecord(1, "North", 1, 3, None, None, None, None, rivals, trend)
 
 
 def test_progress_is_told_in_sentences():

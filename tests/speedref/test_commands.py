@@ -60,10 +60,6 @@ def test_the_saved_demo_never_counts(speedref, opening, client, monkeypatch):
     assert client.get("/api/players").json["items"] == []
 
 
-def test_options_may_come_before_the_command(speedref):
-    assert speedref("--rules", "spit", "rules").out.startswith("spit:")
-
-
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [

@@ -314,3 +314,13 @@ def test_looking_at_a_source_keeps_nothing(family):
     family.set(start=True)
     family.lay(THE_REST, pause=5)
     assert [game["winner_seat"] for game in family.games()] == [1]
+
+
+def test_a_long_match_goes_on_through_several_sessions(family):
+    family.set(
+        names=["North", "South"], rules={"match": "best-of", "match_target": 99}, recording="off"
+    )
+    for _ in range(12):
+        state = family.play("North")
+    assert (state["match"]["score"], state["game"]["counts_known"]) == ([12, 0], True)
+    assert len({game["session"] for game in family.games()}) == 2
