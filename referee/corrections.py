@@ -1,9 +1,15 @@
-"""The log as it should have been seen: vision's revisions first, then people's corrections."""
+"""People's corrections, and what they say of each card.
+
+A correction is certain and final. The calls that people could see, and left alone, are taken as
+agreed, so the referee cannot bend other cards to undo it.
+"""
 
 from __future__ import annotations
 
 from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from referee.errors import InputError
 from referee.events import (
@@ -13,49 +19,52 @@ from referee.events import (
     Action,
     Call,
     Command,
-    Event,
     Kind,
     Origin,
-    Pile,
     Sighting,
     View,
 )
+from referee.inference import habits
+from referee.inference.evidence import Testimony
 
 _JUST_BEFORE = 0.01  # seconds between an added card and the call that it goes before
-_REVISABLE = 80  # how many of a pile's latest cards a revision can reach
 _CORRECTABLE = {
     Action.WRONG_CARD: LANDINGS,
     Action.WRONG_PLAYER: LANDINGS | {Kind.WIN, Kind.TOOK},
     Action.NO_FOUL: LANDINGS - {Kind.FLIP, Kind.PLAY},
+    Action.WAS_FOUL: LANDINGS - {Kind.FOUL},
     Action.WAS_FLIP: LANDINGS - {Kind.FLIP},
     Action.REMOVE: frozenset(Kind) - {Kind.TOOK},
 }
+_VERDICTS = (Action.WINNER, Action.VOID, Action.ABANDON)
+_ON_CARDS = LANDINGS | {Kind.TAKE_BACK}
 
 
-@dataclass(frozen=True)
-class Amended:
+class Amended(NamedTuple):
     """A sighting, with what people have said of it."""
 
     sighting: Sighting
-    allowed: bool = False  # it is a fair play
-    removed: bool = False
-    not_last: bool = False  # nobody went out with it
-    taker: int | None = None  # who took the pile that it started
+    told: Testimony = Testimony()
 
 
 @dataclass(frozen=True)
-class Word:
-    """A command that stands, with the call that it is about."""
+class Correction:
+    """A command that stands. ``agreed`` is the calls on the game's cards when it was given."""
 
     place: int
     command: Command
     target: Call | None
+    agreed: Sequence[Call] = ()
 
     @property
     def is_verdict(self) -> bool:
         action, about_a_win = self.command.action, self.target and self.target.kind is Kind.WIN
-        swaps_winner = action is Action.WRONG_PLAYER and bool(about_a_win)
-        return action in (Action.WINNER, Action.ABANDON) or swaps_winner
+        return action in _VERDICTS or (action is Action.WRONG_PLAYER and bool(about_a_win))
+
+    @property
+    def is_about_the_game(self) -> bool:
+        """Whether it is simply obeyed when its turn comes, and changes no card."""
+        return self.is_verdict or self.command.action in (Action.SPEED, Action.CARDS_LEFT)
 
     @property
     def about(self) -> int:
@@ -63,9 +72,14 @@ class Word:
         return self.target.game if self.target else self.place
 
     @property
-    def touches(self) -> int:
-        """The earliest place in the log whose meaning it changes."""
-        return min(self.target.cause, self.place) if self.target else self.place
+    def loser_of_a_card(self) -> int | None:
+        """The player from whose count it takes a card."""
+        target, command = self.target, self.command
+        if target is None or target.kind not in LANDINGS:
+            return None
+        given_away = command.action is Action.WRONG_PLAYER and command.player != target.player
+        taken = given_away or command.action in (Action.REMOVE, Action.WAS_FLIP)
+        return target.player if taken else None
 
 
 def check(command: Command, target: Call | None) -> None:
@@ -85,130 +99,103 @@ def check(command: Command, target: Call | None) -> None:
 
 
 class Amendments:
-    """Updated one event at a time, so that a correction's cost does not grow with the log."""
+    """What one game's corrections, oldest first, add up to."""
 
-    def __init__(self) -> None:
-        self.words: dict[int, Word] = {}  # by place, oldest first
-        self._sightings: dict[int, Sighting] = {}  # revised or added
-        self._shown: dict[tuple[Pile, bool], list[tuple[int, Sighting]]] = defaultdict(list)
-        self._about: dict[int, list[Word]] = defaultdict(list)  # by the cause of their call
-        self._added: dict[int, list[Word]] = defaultdict(list)  # by the place that they precede
-        self._before: dict[int, int] = {}
-
-    def last_word(self, first: int, end: float) -> Word | None:
-        """The latest command that stands about the game between those places."""
-        return next((w for w in reversed(self.words.values()) if first <= w.about < end), None)
-
-    def note(self, place: int, event: Event, target: Call | None, undone: Word | None) -> int:
-        """Take in the next event. Returns the earliest place whose meaning has changed."""
-        if isinstance(event, Sighting) and event.revises:
-            return self._revise(place, event)
-        if isinstance(event, Sighting) and event.card:
-            shown = self._shown[event.pile, event.virtual]
-            shown[:] = [*shown[-_REVISABLE:], (place, event)]
-        if not isinstance(event, Command) or event.action in (Action.PAUSE, Action.RESUME):
-            return place
-        word = undone if event.action is Action.UNDO else Word(place, event, target)
-        if word is None:
-            return place
-        if word is undone:
-            del self.words[word.place]
-        else:
-            self._file(word)
-        return min(
-            self._before.get(word.touches, word.touches), self._before.get(word.place, place)
-        )
-
-    def stands(self, place: int) -> Word | None:
-        """The command at a place, unless it was undone or its result was removed."""
-        words = self._words_on(place)
-        removed = any(
-            w.command.action is Action.REMOVE and w.target and w.target.kind in RESULTS
-            for w in words
-        )
-        return None if removed else self.words.get(place)
-
-    def is_struck(self, kind: Kind, cause: int) -> bool:
-        """Whether a call that is about no card has been removed."""
-        return kind not in LANDINGS and any(
-            word.command.action is Action.REMOVE and word.target and word.target.kind is kind
-            for word in self._words_on(cause)
-        )
+    def __init__(self, corrections: Iterable[Correction] = ()) -> None:
+        self.commands: dict[int, Command] = {}  # by place: those that are about the game
+        self.struck: set[tuple[Kind, int]] = set()  # removed calls that are about no card
+        self._agreed: dict[int, Testimony] = {}  # by cause
+        self._on_card: dict[int, list[Correction]] = defaultdict(list)
+        self._added: dict[int, Sighting] = {}  # by the place of the command
+        self._goes_before: dict[int, int] = {}  # likewise: the place at which it is laid
+        for correction in corrections:
+            self._file(correction)
 
     def added_before(self, place: int) -> list[tuple[int, Amended]]:
-        words = (word for word in self._added.get(place, ()) if word.place in self.words)
-        cards = ((w.place, self.amended(w.place, self._sightings[w.place])) for w in words)
-        kept = [(at, card) for at, card in cards if not card.removed]
+        causes = (cause for cause, before in self._goes_before.items() if before == place)
+        cards = ((cause, self.amended(cause, self._added[cause])) for cause in causes)
+        kept = [(cause, card) for cause, card in cards if not card.told.removed]
         return sorted(kept, key=lambda each: each[1].sighting.time)
 
     def amended(self, place: int, sighting: Sighting) -> Amended:
-        sighting = self._sightings.get(place, sighting)
-        amended = Amended(sighting, allowed=place in self._before and sighting.player is not None)
-        for word in self._words_on(place):
-            amended = _corrected(amended, word)
+        told = self._agreed.get(place, Testimony())
+        amended = Amended(sighting, _added_card(told, sighting) if place in self._added else told)
+        for correction in self._on_card.get(place, ()):
+            amended = _corrected(amended, correction)
         return amended
 
-    def _words_on(self, cause: int) -> list[Word]:
-        return [word for word in self._about.get(cause, ()) if word.place in self.words]
+    def _file(self, correction: Correction) -> None:
+        command, target = correction.command, correction.target
+        if correction.is_about_the_game:
+            self.commands[correction.place] = command
+            return
+        self._agree(correction)
+        if command.action is Action.ADD_CARD:
+            self._add(correction)
+        elif target:
+            self._on_card[target.cause].append(correction)
+            if command.action is Action.REMOVE and target.kind not in _ON_CARDS:
+                self.struck.add((target.kind, target.cause))
+            if command.action is Action.REMOVE and target.kind in RESULTS:
+                self.commands.pop(target.cause, None)
 
-    def _file(self, word: Word) -> None:
-        self.words[word.place], command, target = word, word.command, word.target
-        if command.action is Action.ADD_CARD and command.pile:
-            time = round(target.time - _JUST_BEFORE, 3) if target else command.time
-            origin = Origin.HAND if command.player else Origin.SIDE
-            card = Sighting(time, command.pile, View.CARD, command.card, command.player, origin)
-            self._sightings[word.place] = card
-            self._before[word.place] = self._before.get(word.touches, word.touches)
-            self._added[self._before[word.place]].append(word)
-        elif target and not word.is_verdict:
-            self._about[target.cause].append(word)
+    def _agree(self, correction: Correction) -> None:
+        loser = correction.loser_of_a_card
+        for call in correction.agreed:
+            counted = self._agreed.get(call.cause, Testimony()).counted | {loser or 0} - {0}
+            open_to_doubt = call.kind is Kind.UNSURE or _may_be_partner(call, correction)
+            kind = None if open_to_doubt else call.kind
+            self._agreed[call.cause] = Testimony(False, True, kind, call.player, counted=counted)
 
-    def _revise(self, place: int, revision: Sighting) -> int:
-        """A revision is of the card that landed at its time, or else of the pile's last one."""
-        shown = self._shown[revision.pile, revision.virtual]
-        if not shown:
-            return place
-        timed = (n for n in reversed(range(len(shown))) if shown[n][1].time == revision.time)
-        index = next(timed, len(shown) - 1)
-        first, old = shown[index]
-        if revision.card is None:
-            del shown[index]
-            new = Sighting(
-                old.time, old.pile, View.COVERED, seen_at=old.seen_at, virtual=old.virtual
-            )
-            if index == len(shown):
-                self._sightings[place] = replace(revision, revises=False)
-        else:
-            new = replace(revision, time=old.time, seen_at=old.seen_at, revises=False)
-            if not (new.player or new.origins or new.origin is not Origin.UNKNOWN):
-                new = replace(new, player=old.player, origin=old.origin, origins=old.origins)
-            shown[index] = (first, new)
-        self._sightings[first] = new
-        return place if new == old else first
+    def _add(self, correction: Correction) -> None:
+        command, target, place = correction.command, correction.target, correction.place
+        time, self._goes_before[place] = command.time, place
+        if target and target.kind in _ON_CARDS and not command.last:
+            time = round(target.time - _JUST_BEFORE, 3)
+            self._goes_before[place] = self._goes_before.get(target.cause, target.cause)
+        assert command.pile, "check() asks for it"
+        origin = Origin.HAND if command.player else Origin.SIDE
+        card = Sighting(time, command.pile, View.CARD, command.card, command.player, origin)
+        self._added[place] = card
 
 
-def _corrected(amended: Amended, word: Word) -> Amended:
-    """A person's word is certain, and also says that the card landed."""
-    command, kind, old = word.command, word.target and word.target.kind, amended.sighting
+def _may_be_partner(call: Call, correction: Correction) -> bool:
+    """A card that turns out to be a flip may have had its partner taken for a play too."""
+    command, target = correction.command, correction.target
+    added_flip = command.action is Action.ADD_CARD and not command.player
+    if target is None or call.kind is not Kind.PLAY:
+        return False
+    pile = command.pile if added_flip else target.pile
+    beside = call.pile is not pile and abs(call.time - target.time) < habits.FLIP_PAIR
+    return beside and (added_flip or command.action is Action.WAS_FLIP)
+
+
+def _added_card(told: Testimony, sighting: Sighting) -> Testimony:
+    kind, ruled = (Kind.PLAY, Kind.PLAY) if sighting.player else (Kind.FLIP, None)
+    return Testimony(True, True, kind, sighting.player, ruled, added=True, counted=told.counted)
+
+
+def _corrected(amended: Amended, correction: Correction) -> Amended:
+    (sighting, told), command = amended, correction.command
+    kind = correction.target and correction.target.kind
     if kind is Kind.TOOK:
-        return replace(amended, taker=command.player)
-    if kind not in (*LANDINGS, Kind.TAKE_BACK):
-        ends = kind in (*RESULTS, Kind.ROUND) and command.action is Action.REMOVE
-        return replace(amended, not_last=amended.not_last or ends)
-    new = replace(old, landed=1.0)
+        return Amended(sighting, replace(told, taker=command.player))
+    if kind not in _ON_CARDS:
+        ended = kind in (*RESULTS, Kind.ROUND) and command.action is Action.REMOVE
+        return Amended(sighting, replace(told, not_last=told.not_last or ended))
+    told = replace(told, corrected=True, in_game=True)
     match command.action:
         case Action.REMOVE:
-            return replace(amended, removed=True)
+            told = replace(told, removed=True)
         case Action.WRONG_CARD:
-            new = replace(new, card=command.card, doubtful=False, read=1.0)
+            sighting = replace(sighting, card=command.card, doubtful=False, read=1.0)
         case Action.WRONG_PLAYER:
-            origins = (1.0, 0.0, 0.0) if command.player == 1 else (0.0, 1.0, 0.0)
-            new = replace(new, player=command.player, origin=Origin.HAND, origins=origins)
+            told = replace(told, kind=told.kind if told.ruled else Kind.PLAY, player=command.player)
         case Action.WAS_FLIP:
-            new = replace(new, player=None, origin=Origin.SIDE, origins=(0.0, 0.0, 1.0))
-            amended = replace(amended, allowed=False)
+            sighting = replace(sighting, player=None, origin=Origin.SIDE)
+            told = replace(told, kind=Kind.FLIP, player=None, ruled=None)
         case Action.NO_FOUL:
-            amended = replace(amended, allowed=True)
-        case _:
-            return amended
-    return replace(amended, sighting=new)
+            told = replace(told, kind=Kind.PLAY, ruled=Kind.PLAY)
+        case Action.WAS_FOUL:
+            told = replace(told, kind=Kind.FOUL, ruled=Kind.FOUL)
+    return Amended(sighting, told)

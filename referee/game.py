@@ -5,34 +5,43 @@ from __future__ import annotations
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from typing import TypeAlias
+from typing import NamedTuple
 
-from referee import endings
-from referee.belief import Belief, History, believing, chance, updated
-from referee.calling import Ruling, decide, settles_at
-from referee.endings import Signs
-from referee.events import LANDINGS, PLAYERS, RESULTS, Kind, Pile, opponent
-from referee.evidence import Arrival
-from referee.moves import FLIP_PAIR, Move
-from referee.pace import Pace
-from referee.position import MISFITS, Position
-from referee.reasons import NotOut, Plain, RoundEnded, Stuck, Took, WentOut
-from referee.rules import Restart, Rules
+from referee.calling import endings, prompts
+from referee.calling.candidates import Candidate, Deal
+from referee.calling.cards import decide
+from referee.calling.reasons import NotOut, Plain, RoundEnded, Took, WentOut
+from referee.calling.rulings import RESULT, Ruling, Subject
+from referee.calling.tallies import as_counted, tally_of
+from referee.events import RESULTS, Action, Command, Kind, Pile, Tally, opponent
+from referee.inference import deals, habits, signs, slaps
+from referee.inference.belief import Belief, Context, History, believing, updated
+from referee.inference.evidence import Arrival, only_by
+from referee.inference.moves import Move
+from referee.inference.pace import Pace
+from referee.inference.sense import Sense
+from referee.inference.signs import Signs
+from referee.rules.position import Position
+from referee.rules.variants import Variant
 
-# Chances that a player is out. Less will do once waiting can show no more.
-_WON, _WON_AT_LAST, _LIKELY, _WORTH_ASKING = 0.98, 0.96, 0.5, 0.3
-_PROVEN_STALL = 1.5  # seconds: when no card can fit, only the players' noticing is waited for
-_REACHING, _MOST_REACHING = 0.8, 1.5  # seconds for which a moving hand holds the prompt back
+_RECALLED = 100  # cards that are still reconsidered; beyond that, the older half is settled
+_SURELY_MIXED = 0.99  # the chance at which the deck gets its note
 _JUST_BEFORE = 0.01  # seconds between a restart that was not seen and the flip that shows it
-_SEEN_TAKING, _QUICKER = 0.98, 0.85  # chances: the taker is as seen; whoever is ahead slaps first
-
-Slot: TypeAlias = tuple[str, int]  # what a call is about; each slot has one standing call
+_PROMPTS = (Kind.STALL, Kind.FLIP_OWED)
 
 
-def slot_of(kind: Kind, cause: int, game: int) -> Slot:
-    if kind in RESULTS:
-        return "result", game
-    return "card" if kind in LANDINGS or kind is Kind.TAKE_BACK else kind, cause
+class Carried(NamedTuple):
+    """What one game leaves for the next."""
+
+    pace: Pace = Pace()
+    mixed_deck: bool = False
+
+
+class Said(NamedTuple):
+    """A game's rulings. ``settled`` stays the same object until more are added to it."""
+
+    settled: Mapping[Subject, Ruling]
+    recent: Mapping[Subject, Ruling]
 
 
 @dataclass
@@ -42,30 +51,42 @@ class Game:
     ``belief`` rests on the cards alone, and ``view`` adds what has been seen since the last one.
     """
 
-    rules: Rules
+    variant: Variant
     number: int
+    carried: Carried
     belief: Belief
+    view: Belief
     pace: Pace
-    view: Belief = ()
+    tally: Tally
     signs: Signs = field(default_factory=Signs)
+    sense: Sense = field(default_factory=Sense)
     round: int = 1
     arrivals: tuple[Arrival, ...] = ()
-    cards: Mapping[int, Ruling] = field(default_factory=dict)  # the calls on cards, by cause
-    others: tuple[Ruling, ...] = ()
     ending: Ruling | None = None  # the deal's end, for as long as the belief bears it out
     verdict: Ruling | None = None  # the players' own word
     closed: bool = False  # no more cards belong to this deal
     asking: bool = False
+    mixed_deck: bool = False
     prompted_at: float = -math.inf
     reached_at: float = -math.inf
+    called_at: float = -math.inf
     deadline: float = math.inf
+    _cards: Mapping[int, Ruling] = field(default_factory=dict)  # the calls on cards, by cause
+    _others: tuple[Ruling, ...] = ()
+    _settled: Mapping[Subject, Ruling] = field(default_factory=dict)
+    _tallies: Mapping[int, Tally] = field(default_factory=dict)  # after each card, by cause
+    _firm: tuple[Move | None, ...] = ()  # each card's move, if the call on it is firm
+    _lawless: frozenset[int] = frozenset()
+    _missed: int = 0  # cards that may have gone by in a lost picture
+    _after_gap: bool = False
+    _losers_count: int | None = None
     _person: int | None = None  # the only real player, once the computer has played
-    _firm: tuple[Move | None, ...] = ()  # each sighting's move, if the call on it is firm
 
     @classmethod
-    def start(cls, rules: Rules, number: int, known: bool, pace: Pace) -> Game:
-        belief = (History(1.0, Position.dealt(rules, rules.cards, known)),)
-        return cls(rules, number, belief, pace, belief)
+    def start(cls, variant: Variant, number: int, known: bool, carried: Carried) -> Game:
+        position = variant.deal(known=known)
+        belief, tally = (History(1.0, position),), Tally((None, None), position.left, position.left)
+        return cls(variant, number, carried, belief, belief, carried.pace, tally)
 
     @property
     def position(self) -> Position:
@@ -73,194 +94,296 @@ class Game:
 
     @property
     def result(self) -> Ruling | None:
-        return self.verdict or (
-            self.ending if self.ending and self.ending.kind in RESULTS else None
-        )
+        ended = self.ending and self.ending.kind in RESULTS
+        return self.verdict or (self.ending if ended else None)
 
     @property
     def begun(self) -> bool:
         """Whether anything but flips has happened."""
-        return self.round > 1 or any(each.kind is not Kind.FLIP for each in self.cards.values())
+        played = any(each.kind is not Kind.FLIP for each in self._cards.values())
+        return played or bool(self._settled)
 
     @property
     def over(self) -> bool:
-        return self.result is not None or (self.closed and not (self.rules.rounds and self.begun))
+        between_rounds = self.variant.in_rounds and self.begun and not self.sense.lost
+        return self.result is not None or (self.closed and not between_rounds)
 
     @property
     def prompted(self) -> bool:
         return self.prompted_at > self.view[0].active
 
     @property
-    def flips_left(self) -> int | None:
-        position = self.position
-        own = self.rules.own_flips and not any(position.stocks)
-        return max(position.stocks) if position.known and not own else None
+    def legacy(self) -> Carried:
+        return Carried(self.pace, self.mixed_deck)
 
-    def rulings(self) -> list[Ruling]:
-        end = self.verdict or self.ending
-        restarts = (
-            Ruling(
-                Kind.RESHUFFLE,
-                round(seen.sighting.time - _JUST_BEFORE, 3),
-                Plain.RAN_OUT,
-                seen.cause,
-            )
-            for seen, move in zip(self.arrivals, self.view[0].moves, strict=True)
-            if move.restart
-        )
-        return [*restarts, *self.cards.values(), *self.others, *([end] if end else [])]
+    def said(self) -> Said:
+        rulings = self._recent_rulings()
+        if self.ending and not self.verdict:
+            rulings.append(replace(self.ending, tally=self.tally))
+        elif self.verdict:
+            time = max((each.time for each in rulings), default=self.verdict.time)
+            rulings.append(replace(self.verdict, time=time, tally=self.tally))
+        recent = {each.subject: each for each in rulings}
+        if self.closed and self.arrivals and rulings and RESULT not in recent:
+            last = max(reversed(rulings), key=lambda each: each.time)
+            recent[last.subject] = replace(last, tally=self.tally)
+        return Said(self._settled, recent)
 
     def see(self, seen: Arrival) -> None:
-        before = self.view[0].active
-        if seen.sighting.virtual and seen.sighting.player:
-            self._person = opponent(seen.sighting.player)
-        seen = replace(seen, only_player=self._person) if self._person else seen
-        self.belief = self.view = updated(self.belief, self.rules, seen, self.prompted_at)
+        if len(self.arrivals) >= _RECALLED:
+            self._settle(_RECALLED // 2)
+        seen, last_active = self._in_context(seen), self.view[0].active
+        context = Context(self.variant, self.prompted_at, self.carried.mixed_deck)
+        update = updated(self.belief, context, seen)
+        self.belief = self.view = update.belief
         self.arrivals, self._firm = (*self.arrivals, seen), (*self._firm, None)
         self.signs, move = replace(self.signs, shout=None), self.view[0].moves[-1]
-        if move.kind is Kind.PLAY and not (seen.lapse.blind or seen.sighting.virtual):
-            self.pace = self.pace.after(max(seen.sighting.time - max(before, self.signs.since), 0))
+        if move.kind is Kind.PLAY and seen.in_deck and not seen.gap.blind:
+            self.pace = self.pace.after(max(seen.time - max(last_active, self.signs.since), 0))
+        self._missed += seen.gap.cards_missed if move.laid else 0
+        # A gap is remembered until a card after it has had its call.
+        still_open = self._after_gap and self.arrivals[-2].cause not in self._cards
+        self._after_gap = still_open or seen.gap.blind or bool(move.on and move.on.cause is None)
+        self._count()
+        if move.on and not (seen.told.in_game or (self.ending and self.position.out)):
+            self._make_sense(seen, self.sense.after(seen, update))
+        self._check_deck(seen)
 
     def call(self, now: float) -> None:
         """Say what can be said at ``now``, and note when more can be."""
-        patience = self.pace.patience(self.rules.stall_seconds)
-        self.view = endings.as_of(self.belief, self.rules, self.signs, now, patience)
-        settled = self.signs.final or self.signs.lifted or self.closed
-        waits = self._call_cards(math.inf if settled else now)
-        waits += self._call_ending(math.inf if settled else now, patience)
-        if not settled:
+        patience = self.pace.patience(self.variant.rules.stall_seconds)
+        view = signs.as_of(self.belief, self.variant, self.signs, now, patience)
+        self.view, self.called_at = view, now
+        no_more = self.signs.final or self.signs.lifted or self.closed
+        waits = self._call_cards(math.inf if no_more else now)
+        waits += self._call_ending(math.inf if no_more else now, patience)
+        self._count()
+        if not no_more:
             waits += self._prompt(now, patience)
-            waits += [h.opener.time + FLIP_PAIR for h in self.view[:3] if h.position.owed]
+            openers = (history.opener.time for history in view[:3] if history.position.owed)
+            waits += [at + wait for at in openers for wait in (habits.TOGETHER, habits.FLIP_PAIR)]
         self.deadline = min((time for time in waits if time > now), default=math.inf)
 
-    def restart(self, time: float, cause: int, soon: bool = False) -> bool:
-        """If the piles were lifted to make new side piles, carry on from there.
+    def recall(self, earlier: Game) -> bool:
+        """Take over what the players have really been told, from before vision revised a card.
 
-        With ``soon``, a card has followed too quickly for a new game to have been dealt.
+        Returns whether that differs from what this game would have told them.
         """
-        rules, out = self.rules, chance(self.view, lambda history: history.position.out)
-        due = [history for history in self.view if not history.position.out]
-        if (
-            rules.rounds
-            or out > (_WON if soon else _LIKELY)
-            or not endings.may_restart(due[0].position, rules)
-        ):
-            return False
-        self.closed = self.asking = False
-        if rules.restart != Restart.BOTTOM_CARD:
-            self.belief = believing(h._replace(position=h.position.restarted(rules)) for h in due)
-            self.others += (Ruling(Kind.RESHUFFLE, time, Plain.RAN_OUT, cause),)
-        self.signs, self.prompted_at = replace(self.signs, lifted=False, since=time), time
-        return True
+        told = {
+            seen.cause: earlier._cards[seen.cause]
+            for seen in self.arrivals
+            if _differ(earlier._cards.get(seen.cause), self._cards.get(seen.cause))
+        }
+        self._cards = {**self._cards, **told}
+        moves = zip(self.arrivals, self._firm, strict=True)
+        self._firm = tuple(None if seen.cause in told else move for seen, move in moves)
+        unsaid = earlier.ending is not None and self.ending is None
+        self.ending = self.ending or earlier.ending
+        return bool(told) or unsaid
+
+    def may_restart(self) -> bool:
+        """Whether the piles, which have been lifted, went to make new flips."""
+        going = not (self.ending or self.sense.lost)
+        return going and signs.is_restart(self.view, self.variant, self.signs)
+
+    def restart(self, time: float, cause: int) -> None:
+        """Carry on with the flips that the piles have made."""
+        playing = [history for history in self.view if not history.position.out] or self.view
+        self.belief = self.view = believing(
+            history._replace(position=self.variant.restarted(history.position)._replace(out=None))
+            for history in playing
+        )
+        self.closed, self.asking, self.ending = False, False, None
+        self.signs, self.prompted_at = Signs(since=time, final=self.signs.final), time
+        self.tally = self._tally()
+        if self.variant.gathers_piles:
+            self._say(Ruling(Kind.RESHUFFLE, time, Plain.RAN_OUT, cause))
 
     def end_round(self, time: float, cause: int) -> None:
         """Spit: the piles have been taken, though nobody is known to be out."""
-        reason = RoundEnded(self.round, False, not self.position.flippers(self.rules))
-        self.others += (Ruling(Kind.ROUND, time, reason, cause),)
+        reason = RoundEnded(self.round, False, not self.variant.flippers(self.position))
+        self._say(Ruling(Kind.ROUND, time, reason, cause))
 
-    def next_round(self, time: float, takers: Mapping[Pile, int | None], word: int | None) -> None:
-        """Spit: share the cards out again. ``word`` is who the players say took the first pile."""
-        position = self.position
-        pile = Pile.LEFT if position.stack(Pile.LEFT) else Pile.RIGHT
-        other = takers[pile.other] if position.stack(pile.other) else None
-        votes = {takers[pile], other and opponent(other)} - {None}
-        seen = word or (votes.pop() if len(votes) == 1 else None)
-        ahead = position.out or min(PLAYERS, key=position.to_go)
-        smaller = len(position.stack(pile)) <= len(position.stack(pile.other))
-        taker = seen or (ahead if smaller else opponent(ahead))
-        filmed = any(each.sighting.filmed for each in self.arrivals)
-        sure = _QUICKER if not seen else _SEEN_TAKING if filmed and not word else 1.0
-        self.belief = self.view = believing(
-            History(history.weight * odds, history.position.next_round(self.rules, pile, player))
-            for history in self.view
-            for player, odds in ((taker, sure), (opponent(taker), 1 - sure))
-            if odds
-        )
-        held, cause = self.position.held, self.arrivals[0].cause
-        took = Ruling(Kind.TOOK, time, Took(pile, bool(seen), held), cause, pile, None, taker)
-        self.others += (*([self.ending] if self.ending else []), replace(took, holdings=held))
-        self.arrivals, self._firm, self.ending, self.signs = (), (), None, Signs()
+    def next_round(self, time: float, takers: Mapping[Pile, int | None]) -> None:
+        """Spit: share the cards out again. ``takers`` is who was seen to take each pile."""
+        slap, cause = slaps.slap(self.position, self.arrivals, takers), self.arrivals[0].cause
+        if self.ending and self.ending.kind is Kind.ROUND:
+            self._say(self.ending)
+        dealt = slaps.next_deal(self.view, self.variant, slap)
+        self._settle(len(self.arrivals))
+        self.belief = self.view = dealt
+        self.ending, self.signs, self._missed, self._after_gap = None, Signs(), 0, False
         self.closed, self.asking, self.deadline = True, False, math.inf
+        held, self.tally = self.position.held, self._tally()
+        reason = Took(slap.pile, slap.seen, held)
+        self._say(Ruling(Kind.TOOK, time, reason, cause, slap.pile, None, slap.taker, None, held))
 
-    def shout(self, time: float, cause: int, player: int) -> None:
+    def shout(self, time: float, cause: int, player: int) -> Ruling | None:
+        """Returns the answer to the shout, unless it won the game."""
         won, self.signs = self.ending, replace(self.signs, shout=player)
         if self.arrivals:
             self.call(time)
-        if won or not self.ending:
-            left = self.position.to_go(player) - self.position.unowned
-            reason = NotOut(left if left > 0 and self.position.known else None)
-            agrees = self.ending and self.ending.player == player
-            claim = Ruling(Kind.CLAIM, time, Plain.COUNT_AGREES if agrees else reason, cause)
-            self.others += (replace(claim, player=player),)
+        if self.ending and not won:
+            return None
+        left = self.position.to_go(player) - self.position.unowned
+        reason: Plain | NotOut = NotOut(left if left > 0 and self.position.known else None)
+        if self.ending and self.ending.player == player:
+            reason = Plain.COUNT_AGREES
+        return self._say(Ruling(Kind.CLAIM, time, reason, cause, player=player))
+
+    def heard_shout(self, player: int, answer: Ruling | None) -> None:
+        """Take over a shout that was answered in a later state of this game."""
+        self.signs = replace(self.signs, shout=player)
+        self._others += (answer,) if answer else ()
+
+    def decide(self, cause: int, command: Command) -> None:
+        """The players say how it ended."""
+        kind, reason = {
+            Action.ABANDON: (Kind.ABANDON, Plain.ABANDONED),
+            Action.VOID: (Kind.NO_WIN, Plain.VOIDED),
+        }.get(command.action, (Kind.WIN, Plain.THEIR_WORD))
+        went_out = self.result.player if self.result and kind is Kind.NO_WIN else None
+        self.verdict = Ruling(kind, command.time, reason, cause, player=command.player or went_out)
+        self.tally = self._tally()
+
+    def count_loser(self, count: int | None) -> None:
+        self._losers_count = count
+        self.tally = self._tally()
+
+    def _deal(self, now: float = math.inf) -> Deal:
+        return Deal(self.view, self.arrivals, self._cards, self._tallies, self._lawless, now)
+
+    def _say(self, ruling: Ruling) -> Ruling:
+        self._others += (replace(ruling, tally=self.tally),)
+        return self._others[-1]
+
+    def _recent_rulings(self) -> list[Ruling]:
+        return [*self._unseen_restarts(len(self.arrivals)), *self._cards.values(), *self._others]
+
+    def _unseen_restarts(self, cards: int) -> list[Ruling]:
+        return [
+            Ruling(Kind.RESHUFFLE, round(seen.time - _JUST_BEFORE, 3), Plain.RAN_OUT, seen.cause)
+            for seen, move in zip(self.arrivals[:cards], self.view[0].moves, strict=False)
+            if move.restart
+        ]
+
+    def _settle(self, cards: int) -> None:
+        """Stop reconsidering the oldest cards, so that a long game costs no more for each."""
+        old = {seen.cause for seen in self.arrivals[:cards]}
+        rulings = [*self._unseen_restarts(cards), *(r for c, r in self._cards.items() if c in old)]
+        self._settled = {**self._settled, **{each.subject: each for each in rulings}}
+        self._cards = {cause: each for cause, each in self._cards.items() if cause not in old}
+        self._tallies = {cause: each for cause, each in self._tallies.items() if cause not in old}
+        self.arrivals, self._firm = self.arrivals[cards:], self._firm[cards:]
+        self._lawless -= old
+        self.belief, self.view = (
+            tuple(history._replace(moves=history.moves[cards:]) for history in belief)
+            for belief in (self.belief, self.view)
+        )
+
+    def _in_context(self, seen: Arrival) -> Arrival:
+        if seen.sighting.virtual and seen.sighting.player:
+            self._person = opponent(seen.sighting.player)
+        if self.sense.lost:
+            seen = replace(seen, told=replace(seen.told, not_last=True))
+        return only_by(seen, self._person) if self._person else seen
+
+    def _make_sense(self, seen: Arrival, sense: Sense) -> None:
+        """Once the game is lost, its counts are too, and the cards that lost it are no fouls."""
+        if sense.lost and not self.sense.lost:
+            self.belief = self.view = believing(
+                history._replace(position=history.position._replace(known=False, out=None))
+                for history in self.belief
+            )
+            self._firm = (None,) * len(self._firm)
+            self._lawless |= set(sense.doubted)
+            self._count()
+            self._say(Ruling(Kind.LOST_TRACK, seen.time, Plain.LOST_TRACK, seen.cause))
+        if sense.lost:
+            self._lawless |= {seen.cause}
+        self.sense = sense
+
+    def _check_deck(self, seen: Arrival) -> None:
+        if self.mixed_deck or self.sense.lost or not self.position.twins:
+            return
+        before = self.carried.mixed_deck
+        twins = min(history.position.twins for history in self.view[:3])
+        self.mixed_deck = deals.mixed_chance(twins, seen.slip, before) > _SURELY_MIXED or before
+        if self.mixed_deck and not before:
+            self._say(Ruling(Kind.MIXED_DECK, seen.time, Plain.MIXED_DECK, seen.cause))
+
+    def _tally(self) -> Tally:
+        end = self.verdict or self.ending
+        out = end.player if end and end.kind is not Kind.ABANDON else None
+        tally = tally_of(self._deal(), out, self._missed, self._after_gap)
+        if out and self._losers_count is not None:
+            return as_counted(tally, opponent(out), self._losers_count)
+        return tally
+
+    def _count(self) -> None:
+        """The tally now, which is also the newest card's until the next comes."""
+        self.tally, cause = self._tally(), self.arrivals[-1].cause
+        if self._tallies.get(cause) != self.tally:
+            self._tallies = {**self._tallies, cause: self.tally}
+        if (ruling := self._cards.get(cause)) and ruling.tally != self.tally:
+            self._cards = {**self._cards, cause: replace(ruling, tally=self.tally)}
 
     def _call_cards(self, now: float) -> list[float]:
-        moves, firm, cards, waits = self.view[0].moves, list(self._firm), dict(self.cards), []
+        moves, firm, cards, waits = self.view[0].moves, list(self._firm), dict(self._cards), []
+        deal = self._deal(now)._replace(said=cards)
         for place, seen in enumerate(self.arrivals):
             if firm[place] is moves[place]:
                 continue
-            decision = decide(self.rules, self.view, self.arrivals, place, cards, now)
+            decision = decide(Candidate(deal, place))
             firm[place] = moves[place] if decision.firm else None
             waits.append(decision.until)
             if decision.ruling:
                 cards[seen.cause] = decision.ruling
             else:
                 cards.pop(seen.cause, None)
-        self._firm = tuple(firm)
-        if waits and cards != self.cards:
-            self.cards = cards
+        self._firm, self._cards = tuple(firm), cards
         return waits
 
     def _call_ending(self, now: float, patience: float) -> list[float]:
-        out = {p: chance(self.view, lambda h, p=p: h.position.out == p) for p in PLAYERS}  # type: ignore[misc]
-        player, said = max(out, key=out.__getitem__), self.ending and self.ending.player
-        self.ending, self.asking = None, False
-        if not out[player]:
-            return []
-        best = next(history for history in self.view if history.position.out == player)
-        last = max(place for place, move in enumerate(best.moves) if move.kind in LANDINGS)
-        seen, position = self.arrivals[last], best.position
-        marks = endings.quiet_marks(max(best.active, self.signs.since), patience)
-        let_go = settles_at(seen) if seen.sighting.doubtful else -math.inf
-        needed = _LIKELY if said == player else _WON_AT_LAST if now >= marks[-1] else _WON
-        # A misfit that might have been misread is as likely the loser's leftover.
-        laid = best.moves[last].laid
-        misread = laid is not None and laid.card is None and self.signs.shout != player
-        if out[player] < needed or now < let_go or misread:
-            self.asking = sum(out.values()) > _WORTH_ASKING and (
-                now >= marks[-2] or bool(self.signs.shout)
+        deal, named = self._deal(now), self.ending.player if self.ending else None
+        outlook = endings.outlook(deal, self.signs, patience, named)
+        self.ending = self._going_out(outlook.out) if outlook.out else None
+        self.asking = outlook.asking
+        self.closed |= self.result is not None and endings.is_beyond_recall(deal)
+        return list(outlook.waits)
+
+    def _going_out(self, out: endings.GoingOut) -> Ruling:
+        player, seen, position = out
+        fouls = endings.fouls_of(player, [*self._settled.values(), *self._recent_rulings()])
+        kind = self.variant.going_out(position, player, fouls.standing, fouls.covered)
+        if kind is Kind.ROUND:
+            return Ruling(
+                kind, seen.time, RoundEnded(self.round, True, False), seen.cause, player=player
             )
-            return [let_go, *marks]
-        fouls = position.fouls[player - 1]
-        void = bool(fouls) and not self.rules.win_with_foul
-        counted = position.known and position.left[player - 1] <= 0
-        ending = Ruling(
-            Kind.NO_WIN if void else Kind.WIN,
-            seen.sighting.time,
-            WentOut(counted, fouls, void),
-            seen.cause,
-            player=player,
-        )
-        if self.rules.rounds and position.held[player - 1] > self.rules.stock:
-            ending = replace(ending, kind=Kind.ROUND, reason=RoundEnded(self.round, True, False))
-        self.ending = ending
-        return []
+        counted = position.known and position.left[player - 1] == 0
+        reason = WentOut(counted, fouls.standing, fouls.covered, kind)
+        return Ruling(kind, seen.time, reason, seen.cause, player=player)
 
     def _prompt(self, now: float, patience: float) -> list[float]:
-        best, tops = self.view[0], self.position.tops
-        position, since = best.position, max(best.active, self.signs.since)
-        hidden = any(position.stack(pile) for pile in self.signs.hidden)
-        if self.prompted or hidden or len(tops) < position.piles_used(self.rules):
+        best, variant = self.view[0], self.variant
+        position = best.position
+        if self.sense.lost or len(position.tops) < variant.piles_used(position):
             return []
-        awaited = position.owed and best.opener.time == best.active
-        if awaited or any(top.kind in MISFITS for top in tops):
+        asked = [each for each in self._others if each.kind in _PROMPTS and each.time > best.active]
+        if self.prompted and not asked:  # the piles are being made into new flips
             return []
-        blocked = position.is_blocked(self.rules)
-        due = since + (min(_PROVEN_STALL, patience) if blocked else patience)
-        due = round(max(due, min(self.reached_at + _REACHING, due + _MOST_REACHING)), 3)
-        if now < due or chance(self.view, lambda history: history.position.out) > _LIKELY:
-            return [due]
-        last = max(place for place, move in enumerate(best.moves) if move.kind)
-        reason = Stuck(blocked, self.flips_left)
-        self.others += (Ruling(Kind.STALL, due, reason, self.arrivals[last].cause),)
-        self.prompted_at = due
-        return []
+        blocked, flips_left = variant.is_blocked(position), variant.flips_left(position)
+        lull = prompts.Lull(self.signs, patience, self.reached_at, asked, blocked, flips_left)
+        decision = prompts.prompt(self._deal(now), lull)
+        if decision.ruling is None:
+            return [decision.until]
+        self._say(decision.ruling)
+        if decision.ruling.kind is Kind.STALL:
+            self.prompted_at = decision.ruling.time
+        return self._prompt(now, patience)
+
+
+def _differ(told: Ruling | None, ruled: Ruling | None) -> bool:
+    if told is None or ruled is None:
+        return told is not None
+    return (told.kind, told.player) != (ruled.kind, ruled.player)

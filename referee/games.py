@@ -6,67 +6,57 @@ import copy
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
-from referee.calling import Ruling
 from referee.cards import Card
 from referee.corrections import Amended
-from referee.events import Action, Command, Kind, Origin, Pile, Sighting, View, opponent
-from referee.evidence import Arrival, Lapse, weigh
-from referee.game import Game
-from referee.moves import RACE
-from referee.pace import Pace
-from referee.position import Position
-from referee.reasons import Plain
-from referee.rules import Rules
+from referee.events import Action, Command, Origin, Pile, Sighting, View, opponent
+from referee.game import Carried, Game
+from referee.inference import habits
+from referee.inference.evidence import Arrival, Gap, weigh
+from referee.piles import GONE, Watch
+from referee.rules.variants import Variant
 
 _LIFTED = 3.0  # seconds: piles gone this long are being reshuffled or packed up, not tidied
-_DEAL = 12.0  # seconds: nobody gathers, shuffles and deals a new game sooner
 _EARLY_PLAY = 3.0  # seconds before the second starter in which a play on the first one counts
-_LEFTOVERS = 5.0  # seconds after the piles go in which a card from the loser is a leftover
 _PROBABLY = 0.5  # a card that starts a pile must have landed with this chance
-_GONE = (View.EMPTY, View.BACK)
+_JUST_AFTER = 0.01  # seconds between a game's last card and one that is added after it
 
 
-@dataclass(frozen=True)
-class _Watch:
-    """What is known of one pile, game or no game."""
+class Bounds(NamedTuple):
+    """A game that is judged again keeps its number, and no other starts before ``end``."""
 
-    card: Card | None = None  # the last real one shown
-    hidden_since: float | None = None
-    lost: bool = False  # the picture is gone
-    blind: bool = False  # it has been, since the pile was last seen
-    gone_at: float | None = None  # lifted or face down, whatever has covered the spot since
-    cleared: bool = True  # it has been gone since the last deal, so a card here starts the next
-    taker: int | None = None
-    reached_at: float = -math.inf
-    starters: tuple[Arrival, ...] = ()
+    number: int | None = None
+    end: int = 0
 
 
 @dataclass(frozen=True)
 class _Lift:
-    """The piles are off the table. If the same tops return, the game is again as it was."""
+    """The piles are off the table. What that means is ruled afresh from the game ``before`` it."""
 
     time: float
     cause: int
     tops: Mapping[Pile, Card | None]
     before: Game
     returned: tuple[Arrival, ...] = ()
-    ruled: bool = False
+    away: float | None = None  # seconds for which they had been gone when it was last ruled
 
 
 @dataclass
 class Games:
     """Fields are replaced, never changed in place, but for ``game``."""
 
-    rules: Rules
+    variant: Variant
+    carried: Carried = field(default_factory=Carried)
+    bounds: Bounds = field(default_factory=Bounds)
     game: Game | None = None
     finished: Game | None = None  # the game before, just as the next one starts
     paused: bool = False
     now: float = -math.inf
-    _watches: Mapping[Pile, _Watch] = field(default_factory=lambda: dict.fromkeys(Pile, _Watch()))
+    watches: Mapping[Pile, Watch] = field(default_factory=lambda: dict.fromkeys(Pile, Watch()))
     _lift: _Lift | None = None
     _during_pause: Mapping[Pile, tuple[int, Amended]] = field(default_factory=dict)
-    _takers: Mapping[int, int] = field(default_factory=dict)
+    _added_early: tuple[Arrival, ...] = ()  # cards that were added before their deal's starters
 
     def snapshot(self) -> Games:
         return replace(self, game=copy.copy(self.game), finished=None)
@@ -74,102 +64,138 @@ class Games:
     @property
     def deadline(self) -> float:
         """When something may next be called, if no event comes before."""
-        if self.game is None or any(watch.lost for watch in self._watches.values()):
+        game, lift = self.game, self._lift
+        if game is None or any(watch.lost for watch in self.watches.values()):
             return math.inf
-        if self._lift:
-            return math.inf if self._lift.ruled else self._lift.time + _LIFTED
-        return self.game.deadline
+        if lift is None:
+            return game.deadline
+        if lift.away is None:
+            return lift.time + _LIFTED
+        if game.result or self.variant.in_rounds:
+            return math.inf
+        marks = (lift.time + step.seconds for step in habits.RESHUFFLING)
+        return min((mark for mark in marks if mark > self.now), default=math.inf)
 
     @property
     def piles_expected(self) -> int:
         game = self.game
-        going = game is not None and not game.over
-        position = game.position if game and going else Position.dealt(self.rules, self.rules.cards)
-        return position.piles_used(self.rules)
+        position = game.position if game and not game.over else self.variant.deal()
+        return self.variant.piles_used(position)
 
     def advance(self, now: float) -> None:
         while (due := self.deadline) <= now:
             self.now = max(self.now, due)
-            self._rule_lift()
+            self._rule_lift(self.now)
             self._call()
         self.now = max(self.now, now)
 
     def finish(self) -> None:
         """The log has ended, so no card is coming."""
-        game, lift = self.game, self._lift
-        if game is None:
-            return
-        if lift:
-            game = self.game = copy.copy(lift.before)
-            self._lift = replace(lift, ruled=False)
-        game.signs = replace(game.signs, final=True)
-        self._rule_lift()
-        self._call()
-        game.signs = replace(game.signs, final=False)
+        if self._lift:
+            self._rule_lift(self.now, final=True)
+        elif self.game:
+            self.game.signs = replace(self.game.signs, final=True)
+            self._call()
+        if self.game:
+            self.game.signs = replace(self.game.signs, final=False)
+
+    def close(self, time: float) -> None:
+        """The next game starts at this time, so the piles were not lifted for a reshuffle."""
+        self.advance(time)
+        if self._lift and self.game and not self.game.result:
+            self._rule_lift(time, back=True, may_restart=False)
+        if self.game:
+            self.game.closed, self._lift = True, None
 
     def sight(self, cause: int, amended: Amended) -> None:
         sighting = amended.sighting
-        if amended.taker:
-            self._takers = {**self._takers, cause: amended.taker}
-        if self.paused:
-            if sighting.view in (View.CARD, *_GONE):
-                self._during_pause = {**self._during_pause, sighting.pile: (cause, amended)}
-            return
-        self._watch(cause, amended)
-        self._call()
+        if not self.paused:
+            self._watch(cause, amended)
+            self._call()
+        elif sighting.view in (View.CARD, *GONE):
+            self._during_pause = {**self._during_pause, sighting.pile: (cause, amended)}
 
     def add(self, cause: int, amended: Amended) -> None:
         """Lay a card that vision missed. Others may hide above it, so the pile stays unseen."""
-        if self.game and not self.game.closed and (seen := self._arrival(cause, amended, Lapse())):
-            self.game.see(seen)
-            self._call()
+        game, seen = self._with_piles(), self._arrival(cause, amended, Gap())
+        if seen is None:
+            return
+        if game is None or not game.arrivals:
+            self._added_early += (seen,)
+            return
+        ended = self._lift or game.closed or game.ending
+        game.see(_no_later_than(seen, game) if ended else seen)
+        self._reconsider(game)
 
-    def obey(self, cause: int, command: Command, about: int | None) -> None:
-        """``about`` is a place in the log within the game that is meant, if not the latest one."""
+    def recall(self, earlier: Game) -> None:
+        """After a revision has been gone back over, go on from what had really been said."""
+        game = self._with_piles()
+        same = game and (game.number, game.round) == (earlier.number, earlier.round)
+        if game and same and game.arrivals and game.recall(earlier):
+            self._reconsider(game)
+
+    def obey(self, cause: int, command: Command) -> None:
         game = self.game
         if command.action in (Action.PAUSE, Action.RESUME):
             self._pause(cause, command)
-        elif game and command.action is Action.SPEED and command.player:
-            game.shout(self.now, cause, command.player)
-            if self._lift:
-                before = copy.copy(self._lift.before)
-                before.signs = replace(before.signs, shout=command.player)
-                before.others += tuple(each for each in game.others if each.cause == cause)
-                self._lift = replace(self._lift, before=before)
-        elif game and (about is None or about >= game.number):
+        elif game is None:
+            return
+        elif command.action is Action.SPEED:
+            self._shout(game, cause, command.player or 1)
+        elif command.action is Action.CARDS_LEFT:
+            self._lift = None
+            game.count_loser(command.count)
+        else:
             game.closed, self._lift = True, None
             self._call()
-            game.verdict = verdict(game.rulings(), cause, command)
+            game.decide(cause, command)
+
+    def _with_piles(self) -> Game | None:
+        """The game, as it was before the piles were lifted if they have been."""
+        return copy.copy(self._lift.before) if self._lift else self.game
+
+    def _reconsider(self, game: Game) -> None:
+        """Carry on from a change to what ``_with_piles`` gave."""
+        lift = self._lift
+        game.call(game.called_at if lift or game.signs.lifted else self.now)
+        if lift:
+            self.game, self._lift = copy.copy(game), replace(lift, before=game)
+            if lift.away is not None:
+                self._rule_lift(self.now)
+
+    def _shout(self, game: Game, cause: int, player: int) -> None:
+        answer = game.shout(self.now, cause, player)
+        if self._lift:
+            before = copy.copy(self._lift.before)
+            before.heard_shout(player, answer)
+            self._lift = replace(self._lift, before=before)
 
     def _call(self) -> None:
         game = self.game
         # Once the piles have gone, a quiet table says no more.
         if game and game.arrivals and not (game.verdict or game.signs.lifted or self._lift):
-            hidden = frozenset(p for p, w in self._watches.items() if w.hidden_since is not None)
+            hidden = frozenset(p for p, w in self.watches.items() if w.hidden_since is not None)
             if hidden != game.signs.hidden:
                 game.signs = replace(game.signs, hidden=hidden)
             game.call(self.now)
         elif game:
             game.deadline = math.inf
 
-    def _change(self, pile: Pile, watch: _Watch) -> None:
-        self._watches = {**self._watches, pile: watch}
+    def _change(self, pile: Pile, watch: Watch) -> None:
+        self.watches = {**self.watches, pile: watch}
 
-    def _arrival(self, cause: int, amended: Amended, lapse: Lapse) -> Arrival | None:
-        sighting, rules = amended.sighting, self.rules
+    def _arrival(self, cause: int, amended: Amended, gap: Gap) -> Arrival | None:
+        sighting, told = amended
         if sighting.card is None:
             return None
-        seen = weigh(cause, sighting, sighting.card, lapse, not (rules.rounds or rules.own_flips))
-        silent = amended.removed or (sighting.found and lapse.blind)
-        return replace(seen, allowed=amended.allowed, not_last=amended.not_last, silent=silent)
+        return weigh(cause, sighting, sighting.card, gap, told, self.variant.has_side_piles)
 
     def _watch(self, cause: int, amended: Amended) -> None:
         sighting, game = amended.sighting, self.game
         pile, view, time = sighting.pile, sighting.view, sighting.time
-        watch = self._watches[pile]
-        since = time if watch.hidden_since is None else min(watch.hidden_since, time)
+        watch = self.watches[pile]
         # A starter that is removed still starts its pile, or the game would be lost with it.
-        if amended.removed and not watch.cleared:
+        if amended.told.removed and not watch.cleared:
             view = View.CLEAR
         if game and watch.lost and view is not View.LOST:
             game.signs = replace(game.signs, since=time)
@@ -178,58 +204,57 @@ class Games:
             if game:
                 game.reached_at = time
         elif sighting.virtual:
-            if view is View.CARD and (seen := self._arrival(cause, amended, Lapse())):
+            if view is View.CARD and (seen := self._arrival(cause, amended, Gap())):
                 self._card_shows(seen)
-        elif view in _GONE:
-            self._change(pile, replace(watch, hidden_since=since, lost=False))
+        elif view in GONE:
+            self._change(pile, watch.taken(sighting))
             self._pile_gone(cause, sighting)
-        elif view in (View.COVERED, View.LOST) or (
-            view is View.CLEAR and watch.gone_at is not None
-        ):
-            lost = view is View.LOST
-            self._change(
-                pile, replace(watch, hidden_since=since, lost=lost, blind=watch.blind or lost)
-            )
+        elif view in (View.COVERED, View.LOST) or (view is View.CLEAR and watch.gone):
+            self._change(pile, watch.hidden(time, lost=view is View.LOST))
+        elif view is View.CLEAR:
+            self._change(pile, watch.shown(watch.card))
         else:
-            card = sighting.card if view is View.CARD else watch.card
-            # The next game may have been dealt while the picture was lost.
-            dealt = bool(game and game.ending and watch.blind and time - since > _LEFTOVERS)
-            cleared = watch.cleared or (dealt and card != watch.card)
-            self._change(
-                pile, _Watch(card, cleared=cleared, starters=watch.starters, taker=watch.taker)
-            )
-            reached = min(since, watch.reached_at) if time - watch.reached_at < RACE else since
-            lapse = Lapse(time - since, watch.blind, watch.gone_at is not None, reached)
-            if view is View.CARD and (seen := self._arrival(cause, amended, lapse)):
-                self._card_shows(seen)
+            self._real_card(cause, amended)
+
+    def _real_card(self, cause: int, amended: Amended) -> None:
+        sighting, pile = amended.sighting, amended.sighting.pile
+        watch = self.watches[pile]
+        gap = watch.gap(sighting.time, self.watches[pile.other])
+        # The next game may have been dealt while the picture was lost.
+        dealt = self.game and self.game.ending and gap.blind and gap.seconds > habits.TOSSING
+        if dealt and sighting.card != watch.card:
+            watch = replace(watch, cleared=True)
+        self._change(pile, watch.shown(sighting.card))
+        if seen := self._arrival(cause, amended, gap):
+            self._card_shows(seen)
 
     def _pile_gone(self, cause: int, sighting: Sighting) -> None:
-        watch, game, lift = self._watches[sighting.pile], self.game, self._lift
-        if watch.gone_at is None:
-            watch = replace(watch, gone_at=sighting.time, taker=sighting.player)
-        self._change(sighting.pile, replace(watch, cleared=True, starters=()))
+        game, lift = self.game, self._lift
         if lift:
-            returned = tuple(
-                each for each in lift.returned if each.sighting.pile is not sighting.pile
-            )
-            self._lift = replace(lift, returned=returned)
+            others = (each for each in lift.returned if each.sighting.pile is not sighting.pile)
+            self._lift = replace(lift, returned=tuple(others))
         elif game and not game.closed:
-            used = {pile: self._watches[pile] for pile in Pile if game.position.stack(pile)}
-            if used and all(watch.gone_at is not None for watch in used.values()):
+            used = {pile: self.watches[pile] for pile in Pile if game.position.stack(pile)}
+            if used and all(watch.gone for watch in used.values()):
                 tops = {pile: watch.card for pile, watch in used.items()}
                 self._lift = _Lift(sighting.time, cause, tops, copy.copy(game))
                 if game.ending:
-                    self._rule_lift()
+                    self._rule_lift(sighting.time)
 
-    def _rule_lift(self) -> None:
+    def _rule_lift(
+        self, now: float, back: bool = False, final: bool = False, may_restart: bool = True
+    ) -> None:
         """The piles have stayed away: that is a restart, the end of a round, or of the game."""
-        lift, game = self._lift, self.game
-        if not lift or not game or lift.ruled:
+        lift = self._lift
+        if lift is None:
             return
-        self._lift, game.signs = replace(lift, ruled=True), replace(game.signs, lifted=True)
+        away = round(now - lift.time, 3)
+        game = self.game = copy.copy(lift.before)
+        self._lift = replace(lift, away=away)
+        game.signs = replace(game.signs, away=away, back=back, final=final)
         game.call(lift.time)
-        if not game.ending and game.restart(lift.time, lift.cause):
-            game.call(lift.time)
+        if may_restart and game.may_restart():
+            game.restart(lift.time, lift.cause)
             return
         game.closed = True
         if not game.over:
@@ -238,38 +263,38 @@ class Games:
             self._share_out(game, lift.time)
 
     def _share_out(self, game: Game, time: float) -> None:
-        takers = {pile: watch.taker for pile, watch in self._watches.items()}
-        game.next_round(time, takers, self._takers.get(game.arrivals[0].cause))
+        game.next_round(time, {pile: watch.taker for pile, watch in self.watches.items()})
 
     def _card_shows(self, seen: Arrival) -> None:
         """Decide what a lift was, then give the card to the deal or keep it for the next."""
-        lift, cards = self._lift, [seen]
-        if seen.landed < _PROBABLY and self._watches[seen.sighting.pile].cleared:
+        if seen.landed < _PROBABLY and self.watches[seen.sighting.pile].cleared:
             return
-        if lift and self.game:
-            same = lift.tops.get(seen.sighting.pile) == seen.card
-            if same and len(lift.returned) + 1 < len(lift.tops):
-                self._lift = replace(lift, returned=(*lift.returned, seen))
-                return
-            due = not lift.before.position.flippers(self.rules)
-            tidied = same or (bool(lift.returned) and not lift.ruled and not due)
-            if tidied and not (due and self.rules.tops_stay):
-                self.game = copy.copy(lift.before)
-                self.game.signs = replace(self.game.signs, since=seen.sighting.time)
-                self.game.prompted_at = -math.inf
-                self._watches = {p: replace(w, cleared=False) for p, w in self._watches.items()}
-            else:
-                self._rule_lift()
-                if self.game.closed and not self.game.result:
-                    self.game.restart(lift.time, lift.cause, seen.sighting.time < lift.time + _DEAL)
-                cards = [*lift.returned, seen]
-            self._lift = None
-        for card in cards:
+        for card in self._end_lift(self._lift, seen) if self._lift else [seen]:
             self._deal_with(card)
+
+    def _end_lift(self, lift: _Lift, seen: Arrival) -> list[Arrival]:
+        """Returns the cards that have now come. If the same tops return, the piles were tidied."""
+        same = lift.tops.get(seen.sighting.pile) == seen.card and not seen.told.in_game
+        if same and len(lift.returned) + 1 < len(lift.tops):
+            self._lift = replace(lift, returned=(*lift.returned, seen))
+            return []
+        due = not self.variant.flippers(lift.before.position)
+        tidied = same or (bool(lift.returned) and lift.away is None and not due)
+        cards = [seen]
+        if tidied and not (due and self.variant.tops_stay):
+            self.game = copy.copy(lift.before)
+            self.game.signs = replace(self.game.signs, since=seen.time)
+            self.watches = {p: replace(w, cleared=False) for p, w in self.watches.items()}
+        else:
+            if self.game and not self.game.result:
+                self._rule_lift(seen.time, back=True)
+            cards = [*lift.returned, seen]
+        self._lift = None
+        return cards
 
     def _deal_with(self, seen: Arrival) -> None:
         game, pile = self.game, seen.sighting.pile
-        watch = self._watches[pile]
+        watch = self.watches[pile]
         if game and not game.closed and not (game.ending and watch.cleared):
             self._change(pile, replace(watch, cleared=False))
             game.see(seen)
@@ -280,43 +305,54 @@ class Games:
 
     def _is_leftover(self, seen: Arrival) -> bool:
         winner, sighting = self.game and self.game.result and self.game.result.player, seen.sighting
-        by_loser = winner and sighting.player == opponent(winner)
-        return bool(
-            by_loser and sighting.origin is not Origin.SIDE and seen.lapse.seconds < _LEFTOVERS
-        )
+        if not winner or seen.told.in_game or sighting.origin is Origin.SIDE:
+            return False
+        return sighting.player == opponent(winner) and seen.gap.seconds < habits.TOSSING
 
     def _is_early_play(self, seen: Arrival, starters: tuple[Arrival, ...]) -> bool:
         """Whether it was played on a starter before the other pile had one."""
-        if not starters or not seen.sighting.player:
-            return False
-        soon = seen.sighting.time - starters[0].sighting.time < _EARLY_PLAY
-        return soon and self.rules.fits(seen.card, starters[-1].card)
+        if not starters or starters[-1].told.in_game:
+            return bool(starters)
+        soon = seen.time - starters[0].time < _EARLY_PLAY
+        fits = self.variant.rules.fits(seen.card, starters[-1].card)
+        return bool(seen.sighting.player) and soon and fits
 
     def _start_if_ready(self) -> None:
-        game, watches = self.game, self._watches
-        cards = sorted(
-            (c for w in watches.values() for c in w.starters), key=lambda c: c.sighting.time
-        )
+        game, watches = self.game, self.watches
+        cards = sorted((c for w in watches.values() for c in w.starters), key=lambda c: c.time)
         if game and not all(watches[p].cleared for p in Pile if game.position.stack(p)):
             return
         if game and not game.closed and not game.over:
-            self._share_out(game, cards[0].sighting.time)
+            self._share_out(game, cards[0].time)
         if len({card.sighting.pile for card in cards}) < self.piles_expected:
             return
-        if game and not game.over:
-            game.closed, game.round = False, game.round + 1
-        else:
-            known = not any(card.sighting.found for card in cards)
-            number, pace = min(card.cause for card in cards), game.pace if game else Pace()
-            self.finished, game = game, Game.start(self.rules, number, known, pace)
-        self.game = game
-        self._watches = {
+        game = self.game = self._game_for(cards)
+        self.watches = {
             pile: replace(watch, starters=(), cleared=not watch.starters, taker=None)
             for pile, watch in watches.items()
         }
         for card in cards:
-            silent = card.silent and not card.sighting.found
-            game.see(replace(card, lapse=Lapse(), silent=silent))
+            game.see(replace(card, gap=Gap(), silent=card.told.removed))
+        for card in self._added_early:
+            game.see(_just_after(card, game))
+        self._added_early = ()
+
+    def _game_for(self, starters: list[Arrival]) -> Game:
+        """The game that these cards start, or carry on."""
+        game, first = self.game, min(card.cause for card in starters)
+        bounded = max(card.cause for card in starters) < self.bounds.end
+        if game is None or (game.over and not bounded):
+            known = not any(card.sighting.found for card in starters)
+            number = self.bounds.number if bounded and self.bounds.number is not None else first
+            self.finished = game
+            return Game.start(self.variant, number, known, game.legacy if game else self.carried)
+        if not self.variant.in_rounds:
+            game.restart(round(starters[0].time - _JUST_AFTER, 3), first)
+            return game
+        if game.arrivals:
+            self._share_out(game, starters[0].time)
+        game.closed, game.round = False, game.round + 1
+        return game
 
     def _pause(self, cause: int, command: Command) -> None:
         """A pause is time unseen."""
@@ -327,14 +363,17 @@ class Games:
         for pile in sorted(Pile, key=lambda pile: pile in moved):
             unmoved = Amended(Sighting(0, pile, View.LOST if pausing else View.CLEAR))
             place, amended = moved.get(pile, (cause, unmoved))
-            shown = Sighting(command.time, pile, amended.sighting.view, amended.sighting.card)
-            self._watch(place, replace(amended, sighting=replace(shown, found=True)))
+            view, card = amended.sighting.view, amended.sighting.card
+            found = Sighting(command.time, pile, view, card, found=True)
+            self._watch(place, amended._replace(sighting=found))
         self._call()
 
 
-def verdict(rulings: list[Ruling], cause: int, command: Command) -> Ruling:
-    """The players' own word on a game, timed at its last call."""
-    time = max((ruling.time for ruling in rulings), default=command.time)
-    if command.action is Action.ABANDON:
-        return Ruling(Kind.ABANDON, time, Plain.ABANDONED, cause, player=command.player)
-    return Ruling(Kind.WIN, time, Plain.THEIR_WORD, cause, player=command.player)
+def _just_after(seen: Arrival, game: Game) -> Arrival:
+    time = round(game.view[0].active + _JUST_AFTER, 3)
+    return replace(seen, sighting=replace(seen.sighting, time=time))
+
+
+def _no_later_than(seen: Arrival, game: Game) -> Arrival:
+    """A card that is added to a game after its end is timed within it."""
+    return min(seen, _just_after(seen, game), key=lambda each: each.time)

@@ -3,64 +3,42 @@
 from __future__ import annotations
 
 import bisect
-import math
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
-from typing import NamedTuple
+from dataclasses import replace
 
 from referee import corrections
-from referee.calling import Ruling
-from referee.corrections import Amendments, Word
+from referee.calling.rulings import RESULT, Subject
+from referee.corrections import Amendments, Correction
 from referee.errors import InputError
-from referee.events import RESULTS, Action, Call, Change, Command, Event, Sighting, Tick, known_at
-from referee.game import Game, Slot, slot_of
-from referee.games import Games, verdict
-from referee.pace import Pace
-from referee.reasons import words
+from referee.events import LANDINGS, Action, Call, Change, Command, Event, Kind, Tick, known_at
+from referee.game import Carried, Game, Said
+from referee.games import Bounds, Games
+from referee.judging import Judge
+from referee.ledger import NOTHING_SAID, Ledger, differences
 from referee.rules import Rules
+from referee.rules.variants import variant_of
 from referee.state import State, state_of
+from referee.summary import in_order
 
-_ABOUT_A_GAME = (Action.SPEED, Action.WINNER, Action.ABANDON)
-
-
-@dataclass
-class _Record:
-    """One game's rulings, and the pace that it began with."""
-
-    pace: Pace
-    rulings: list[Ruling]
-
-
-class _Ruled(NamedTuple):
-    game: int
-    ruling: Ruling
-
-    @property
-    def call(self) -> Call:
-        r = self.ruling
-        details = (r.pile, r.card, r.player, r.margin, r.holdings)
-        return Call(r.kind, r.time, words(r.reason), self.game, r.cause, *details)
+_CLOCK = (Action.PAUSE, Action.RESUME)  # the only commands that are about no game
 
 
 class Referee:
     """Rules on events in order. The same events always give the same calls.
 
-    A correction never edits the log. The game is judged again, from that card on, as it should
-    have been seen, and only the calls that differ are withdrawn or made.
+    A correction never edits the log. Its own game is judged again, between the same two places in
+    the log, and only the calls that differ are withdrawn or made. No other game is touched.
     """
 
     def __init__(self, rules: Rules | None = None) -> None:
         self.rules = rules or Rules()
         self.events: list[Event] = []
-        self.calls: dict[int, Call] = {}
-        self.withdrawn: set[int] = set()
-        self._amendments = Amendments()
-        self._games, self._judged = Games(self.rules), 0
-        # The table just before some events: each card of the latest game, and each game's first.
-        self._snapshots = {0: self._games.snapshot()}
-        self._records: dict[int, _Record] = {}
-        self._ruled: dict[int, dict[Slot, _Ruled]] = {}  # by game
-        self._standing: dict[Slot, int] = {}
+        self._variant, self._ledger = variant_of(self.rules), Ledger()
+        self._starts: list[int] = []  # the games' numbers, which are their places in the log
+        self._carried: dict[int, Carried] = {}  # into each game
+        self._corrections: list[Correction] = []  # those that stand, oldest first
+        self._judge = Judge(self.events, Games(self._variant), Amendments())
+        self._said: dict[int, Said] = {}  # the rulings of the games that new events can change
         self._state: State | None = None
 
     @classmethod
@@ -69,32 +47,47 @@ class Referee:
     ) -> Referee:
         """Take up a stored log. Its calls stand as made, until a correction touches them."""
         referee = cls(rules)
-        referee.calls, referee.withdrawn = {call.id: call for call in calls}, set(withdrawn)
-        referee._standing = {slot_of(c.kind, c.cause, c.game): c.id for c in referee.standing()}
-        first = 0
-        for event in events:
-            # What an undo takes back depends on where the games began at the time.
-            if isinstance(event, Command) and event.action is Action.UNDO:
-                referee._judge_from(first, math.inf)
-                first = len(referee.events)
-            first = min(first, referee._log(event)[0])
-        referee._judge_from(first, math.inf)
-        referee._compare(set(referee._records))
+        referee.events += events
+        referee._ledger = Ledger(calls, withdrawn)
+        referee._starts = referee._stored_starts()
+        for place, event in enumerate(referee.events):
+            if isinstance(event, Command) and event.action not in _CLOCK:
+                referee._note(place, event, referee.calls.get(event.call or 0))
+        referee._recall_what_was_agreed()
+        referee._resume(referee._judged(referee._starts[-1] if referee._starts else None))
         return referee
 
+    @property
+    def calls(self) -> dict[int, Call]:
+        """Every call that was made, by id."""
+        return self._ledger.calls
+
+    @property
+    def withdrawn(self) -> set[int]:
+        return self._ledger.withdrawn
+
+    @property
+    def recounted(self) -> list[Call]:
+        """The calls that still stand, and whose tally the latest event changed."""
+        return self._ledger.recounted
+
     def standing(self) -> list[Call]:
-        return [call for call in self.calls.values() if call.id not in self.withdrawn]
+        return self._ledger.standing()
 
     def rulings(self) -> list[Call]:
         """The calls that this referee would have standing, which a restored log's may not be."""
-        return [each.call for game in sorted(self._ruled) for each in self._ruled[game].values()]
+        again = Referee(self.rules)
+        for event in self.events:
+            called = event.call if isinstance(event, Command) else None
+            again._take(event, self.calls.get(called or 0))
+        return in_order(again.standing())
 
     def state(self) -> State:
         """The table as the referee believes it to be now."""
         if self._state is None:
-            game = self._games.game
-            result = game and self._ruled[game.number].get(("result", game.number))
-            self._state = state_of(self._games, result.call if result else None)
+            game = self._judge.games.game
+            result = self._ledger.of_game(game.number).get(RESULT) if game else None
+            self._state = state_of(self._judge.games, result)
         return self._state
 
     def feed(self, event: Event) -> list[Change]:
@@ -102,170 +95,177 @@ class Referee:
 
         Raises InputError, and changes nothing, for a command that cannot be obeyed.
         """
-        if isinstance(event, Tick) and not event.final and event.time < self._games.deadline:
+        self._ledger.recounted = []
+        if isinstance(event, Tick) and not event.final and event.time < self._judge.games.deadline:
             return []
-        if isinstance(event, Command):
-            self._check(event)
-        (first, word), self._state = self._log(event), None
-        games = self._judge_from(first, first)
-        if word and word.target:
-            games.add(max((n for n in self._records if n <= word.about), default=word.about))
-        # A stored call may differ from this referee's ruling, and so outlast a correction of it.
-        changed = self._compare(games)
-        if word and word.command is event:
-            changed = self._mismatch(word.target) | changed
-        return self._publish(changed, known_at(event))
+        return self._take(event, self._checked(event) if isinstance(event, Command) else None)
 
     def run_clock_to(self, time: float) -> None:
         """Tick at each deadline before ``time``, for a log that has no ticks of its own."""
-        while (due := self._games.deadline) < time:
+        while (due := self._judge.games.deadline) < time:
             self.feed(Tick(due))
 
-    def _check(self, command: Command) -> None:
-        target, game = self.calls.get(command.call or 0), self._games.game
-        gone = command.call in self.withdrawn and command.action is not Action.UNDO
+    def _checked(self, command: Command) -> Call | None:
+        """Returns the call that it is about."""
+        action, target = command.action, self.calls.get(command.call or 0)
+        gone = command.call in self.withdrawn and action is not Action.UNDO
         if command.call is not None and (target is None or gone):
             raise InputError("That call no longer stands. Choose one from the list as it is now.")
         corrections.check(command, target)
-        if command.action is Action.UNDO and not self._to_undo(target):
+        number = self._game_at(target.game if target else len(self.events))
+        if action is Action.UNDO and not self._corrections_of(number):
             raise InputError("There is no correction to undo in this game.")
-        if command.action in _ABOUT_A_GAME and game is None:
+        if action not in _CLOCK and number is None:
             raise InputError("No game has started yet.")
-        if command.action is Action.ADD_CARD and not target and (game is None or game.closed):
-            raise InputError("No game is on. Choose the call that the missed card came before.")
+        if number is not None:
+            self._check_result(command, self._ledger.of_game(number).get(RESULT))
+        return target
 
-    def _span(self, place: int) -> tuple[int, float]:
-        """Where in the log the game that holds ``place`` begins, and the next game."""
-        starts = [0, *sorted(self._records)[1:]]
-        index = max(bisect.bisect_right(starts, place), 1)
-        return starts[index - 1], starts[index] if index < len(starts) else math.inf
+    def _check_result(self, command: Command, result: Call | None) -> None:
+        if command.action is Action.VOID and not (result and result.player):
+            raise InputError("Nobody has gone out in this game, so there is no win to void.")
+        if command.action is not Action.CARDS_LEFT:
+            return
+        if result is None or result.kind is not Kind.WIN:
+            raise InputError("Say who won first, and then how many cards the loser has left.")
+        if command.count is None or not 0 < command.count < self.rules.deck_size:
+            most = self.rules.deck_size - 1
+            raise InputError(f"Say how many cards the loser has left, from 1 to {most}.")
 
-    def _to_undo(self, target: Call | None) -> Word | None:
-        return self._amendments.last_word(*self._span(target.game if target else len(self.events)))
-
-    def _log(self, event: Event) -> tuple[int, Word | None]:
-        """Returns the earliest place whose meaning has changed, and the word given or undone."""
-        place, target, undone = len(self.events), None, None
-        if isinstance(event, Command):
-            target = self.calls.get(event.call or 0)
-            if event.action is Action.UNDO:
-                # In a stored log, an undo may reach back into the game before.
-                undone = self._to_undo(target) or self._amendments.last_word(0, math.inf)
+    def _take(self, event: Event, target: Call | None) -> list[Change]:
+        place, now, self._state = len(self.events), known_at(event), None
         self.events.append(event)
-        first = self._amendments.note(place, event, target, undone)
-        return first, undone or self._amendments.words.get(place)
+        if not isinstance(event, Command) or event.action in _CLOCK:
+            return self._publish(self._judge.take_next(place), now)
+        number = self._game_at(target.game if target else place)
+        if number is None:
+            return []
+        return self._correct(number, place, event, target)
 
-    def _judge(self, games: Games, place: int) -> set[int]:
-        """Take one event. Returns the games whose rulings may have changed."""
-        event, amendments = self.events[place], self._amendments
-        if isinstance(event, Command) or (
-            isinstance(event, Sighting) and event.card and not event.revises
-        ):
-            self._snapshots[place] = games.snapshot()
-        games.advance(known_at(event))
-        for cause, card in amendments.added_before(place):
-            games.add(cause, card)
-        if isinstance(event, Sighting):
-            if not (amended := amendments.amended(place, event)).sighting.revises:
-                games.sight(place, amended)
-        elif isinstance(event, Tick):
-            if event.final:
-                games.finish()
-        elif event.action in (Action.PAUSE, Action.RESUME):
-            games.obey(place, event, None)
-        elif (word := amendments.stands(place)) and (
-            word.is_verdict or event.action is Action.SPEED
-        ):
-            games.obey(place, event, word.about if word.target else None)
-        finished, games.finished = games.finished, None
-        if finished and games.game:
-            self._forget_snapshots(finished.number, games.game.number)
-        return {self._record(game) for game in (finished, games.game) if game}
+    def _correct(
+        self, number: int, place: int, command: Command, target: Call | None
+    ) -> list[Change]:
+        is_latest = number == self._starts[-1]
+        before = self._said.get(number) if is_latest else self._said_by(self._judged(number))
+        correction = self._note(place, command, target)
+        if correction is None:
+            return []
+        if is_latest and correction.place == place and correction.is_about_the_game:
+            self._judge.amendments = Amendments(self._corrections_of(number))
+            self._judge.take_next(place)
+            judge = self._judge
+        else:
+            judge = self._judged(number)
+        if is_latest:
+            self._resume(judge)
+        return self._publish_correction(
+            number, correction, before or NOTHING_SAID, self._said_by(judge), command.time
+        )
 
-    def _record(self, game: Game) -> int:
-        self._records.setdefault(game.number, _Record(game.pace, [])).rulings = game.rulings()
-        return game.number
+    def _note(self, place: int, command: Command, target: Call | None) -> Correction | None:
+        """Returns the correction that now stands, or the one that has been undone."""
+        number = self._game_at(target.game if target else place)
+        if command.action is Action.UNDO:
+            # In a stored log, an undo may reach back into the game before.
+            latest = self._corrections_of(number) or self._corrections
+            if not latest:
+                return None
+            undone = latest[-1]
+            self._corrections.remove(undone)
+            return undone
+        self._corrections.append(Correction(place, command, target, self._cards_of(number)))
+        return self._corrections[-1]
 
-    def _forget_snapshots(self, first: int, end: int) -> None:
-        for place in [place for place in self._snapshots if first < place < end]:
-            del self._snapshots[place]
+    def _stored_starts(self) -> list[int]:
+        """The games that have standing calls, and any whose calls people have all removed."""
+        commands = (each for each in self.events if isinstance(each, Command))
+        removed = (self.calls.get(c.call or 0) for c in commands if c.action is Action.REMOVE)
+        emptied = {call.game for call in removed if call and call.cause == call.game}
+        return sorted(self._ledger.games() | emptied)
 
-    def _judge_from(self, first: int, last: float) -> set[int]:
-        """Judge the log from ``first`` on. Returns the games whose rulings may have changed.
+    def _recall_what_was_agreed(self) -> None:
+        """A stored log has only today's standing calls, which stand in for those at each fix."""
+        later: set[int] = set()
+        for index, correction in reversed(list(enumerate(self._corrections))):
+            agreed = [
+                c for c in correction.agreed if c.cause < correction.place and c.cause not in later
+            ]
+            self._corrections[index] = replace(correction, agreed=agreed)
+            if correction.target and not correction.is_about_the_game:
+                later.add(correction.target.cause)
 
-        A game that begins after ``last``, just as it did before, is left as it is.
-        """
-        touched = set[int]()
-        if first < self._judged:
-            start = max(place for place in self._snapshots if place <= first)
-            games = self._snapshots[start].snapshot()
-            number = games.game.number if games.game else -1
-            later = {n: self._records.pop(n) for n in list(self._records) if n > number}
-            for place in range(start, self._judged):
-                touched |= self._judge(games, place)
-                number = games.game.number if games.game else -1
-                if (
-                    number > last
-                    and number in later
-                    and later[number].pace == self._records[number].pace
-                ):
-                    self._records |= {n: later.pop(n) for n in list(later) if n >= number}
-                    break
-            else:
-                self._games = games
-            touched |= set(later)
-        for place in range(self._judged, len(self.events)):
-            touched |= self._judge(self._games, place)
-        self._judged = len(self.events)
-        return touched
+    def _cards_of(self, number: int | None) -> list[Call]:
+        calls = self._ledger.of_game(number).values() if number is not None else ()
+        return [call for call in calls if call.kind in LANDINGS]
 
-    def _compare(self, games: set[int]) -> dict[Slot, Call | None]:
-        """The calls that differ from the last time; None for one that no longer stands."""
-        before: dict[Slot, _Ruled] = {}
-        after: dict[Slot, _Ruled] = {}
-        for number in sorted(games):
-            before |= self._ruled.pop(number, {})
-            if number in self._records:
-                self._ruled[number] = self._rulings_of(number)
-                after |= self._ruled[number]
-        changed: dict[Slot, Call | None] = {slot: None for slot in before if slot not in after}
-        for slot, ruled in after.items():
-            if (old := before.get(slot)) != ruled and (old is None or old.call != ruled.call):
-                changed[slot] = ruled.call
-        return changed
+    def _game_at(self, place: int) -> int | None:
+        """The number of the game that holds a place in the log, or else of the first game."""
+        index = max(bisect.bisect_right(self._starts, place) - 1, 0)
+        return self._starts[index] if self._starts else None
 
-    def _rulings_of(self, number: int) -> dict[Slot, _Ruled]:
-        amendments, rulings = self._amendments, self._records[number].rulings
-        if amendments.words:
-            first, end = self._span(number)
-            rulings = [each for each in rulings if not amendments.is_struck(each.kind, each.cause)]
-            for word in amendments.words.values():
-                if (
-                    first <= word.about < end <= word.place
-                    and word.is_verdict
-                    and amendments.stands(word.place)
-                ):
-                    rulings = [each for each in rulings if each.kind not in RESULTS]
-                    rulings.append(verdict(rulings, word.place, word.command))
-        return {slot_of(each.kind, each.cause, number): _Ruled(number, each) for each in rulings}
+    def _corrections_of(self, number: int | None) -> list[Correction]:
+        return [each for each in self._corrections if self._game_at(each.about) == number]
 
-    def _mismatch(self, target: Call | None) -> dict[Slot, Call | None]:
-        if target is None:
-            return {}
-        slot = slot_of(target.kind, target.cause, target.game)
-        ruled = next((each[slot].call for each in self._ruled.values() if slot in each), None)
-        return {} if ruled and ruled.identity == target.identity else {slot: ruled}
+    def _judged(self, number: int | None) -> Judge:
+        """One game, judged afresh with its corrections. None is a log that has no game yet."""
+        first, logged = number or 0, len(self.events)
+        later = self._starts[bisect.bisect_right(self._starts, first) :]
+        end, own = later[0] if later else logged, self._corrections_of(number)
+        games = Games(self._variant, self._carried.get(first, Carried()), Bounds(number, end))
+        judge = Judge(self.events, games, Amendments(own))
+        judge.take_all(range(first, end))
+        if end < logged:
+            judge.games.close(known_at(self.events[end]))
+            judge.take_afterthoughts(each.place for each in own if each.place >= end)
+        return judge
 
-    def _publish(self, changed: dict[Slot, Call | None], now: float) -> list[Change]:
-        """Withdraw the calls that were made in those slots, then number the new ones."""
+    def _said_by(self, judge: Judge) -> Said:
+        return judge.said(judge.games.game) if judge.games.game else NOTHING_SAID
+
+    def _resume(self, judge: Judge) -> None:
+        """Go on from a judge of the latest game."""
+        self._judge, game = judge, judge.games.game
+        self._said = {game.number: judge.said(game)} if game else {}
+        if game and not self._starts:
+            self._starts.append(game.number)
+
+    def _publish(self, finished: list[Game], now: float) -> list[Change]:
+        """Say what an event has changed. A revised starter can take its game away again."""
+        latest = self._judge.games.game
+        games = {game.number: game for game in (*finished, latest) if game}
         changes = []
-        for slot in changed:
-            if (old := self._standing.pop(slot, None)) is not None:
-                self.withdrawn.add(old)
-                changes.append(Change(self.calls[old], withdrawn=True))
-        for slot, ruled in changed.items():
-            if ruled:
-                call = replace(ruled, id=len(self.calls) + 1, called_at=round(now, 3))
-                self.calls[call.id], self._standing[slot] = call, call.id
-                changes.append(Change(call))
+        while self._starts and self._starts[-1] in self._said and self._starts[-1] not in games:
+            number = self._starts.pop()
+            gone = differences(self._said.pop(number), NOTHING_SAID)
+            changes += self._ledger.publish(number, gone, now, corrected=False)
+        for number, game in games.items():
+            if number not in self._said:
+                if self._starts and number <= self._starts[-1]:
+                    continue
+                self._starts.append(number)
+                self._carried[number] = game.carried
+            before = self._said.get(number, NOTHING_SAID)
+            self._said[number] = self._judge.said(game)
+            changed = differences(before, self._said[number])
+            changes += self._ledger.publish(number, changed, now, corrected=False)
+        if len(self._said) > 2:
+            del self._said[min(self._said)]
+        return changes
+
+    def _publish_correction(
+        self, number: int, correction: Correction, before: Said, after: Said, now: float
+    ) -> list[Change]:
+        """A stored call may differ from this referee's ruling before the correction too, so those
+        that the correction is plainly about are replaced in any case."""
+        rulings, changed = {**after.settled, **after.recent}, differences(before, after)
+        target, meant = correction.target, []
+        if target and not correction.is_about_the_game:
+            meant.append(Subject.of(target.kind, target.cause))
+        if correction.is_verdict or correction.loser_of_a_card:
+            meant.append(RESULT)
+        changed |= {subject: rulings.get(subject) for subject in meant}
+        changes = self._ledger.publish(number, changed, now, corrected=True)
+        for subject, call in self._ledger.of_game(number).items():
+            if subject in rulings:
+                self._ledger.recount(call, rulings[subject])
         return changes

@@ -3,22 +3,26 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import groupby
 from statistics import median
 
 from referee.cards import Card
 from referee.events import LANDINGS, PLAYERS, RESULTS, Call, Kind, Pile, opponent
+from referee.old_calls import with_tallies
 from referee.rules import Rules
 
 _PLAYED = LANDINGS - {Kind.FLIP}
+_PROVES_A_GAME = 8  # fair plays together; chance gives so many once in millions of cards
 _LONGEST_REACTION = 4.0  # seconds; a slower card was waiting for a draw, not for the eye
 _QUICKEST_REACTION = 0.2  # seconds; a quicker card was already on its way
 
 
 @dataclass(frozen=True)
 class Moment:
-    """The table just after a call. ``left`` is None where the counts are unknown."""
+    """The table just after a call. ``left`` is the most that each player can hold, and ``fewest``
+    the least; both are None where the counts are unknown."""
 
     time: float
     call: int
@@ -26,6 +30,7 @@ class Moment:
     left: tuple[int, int] | None
     holdings: tuple[int, int] | None
     round: int
+    fewest: tuple[int, int] | None = None
 
 
 @dataclass(frozen=True)
@@ -65,6 +70,7 @@ class Summary:
     fouls: tuple[Call, ...]
     doubts: tuple[Call, ...]
     missed_plays: tuple[MissedPlay, ...]
+    notes: tuple[Call, ...] = ()  # on the deck, and on where the game could not be followed
 
     @property
     def winner(self) -> int | None:
@@ -77,26 +83,37 @@ def in_order(calls: Iterable[Call]) -> list[Call]:
 
 
 def summarise_games(standing: Iterable[Call], rules: Rules) -> list[Summary]:
-    """One summary a game. A start that no play followed is no game (R2)."""
+    """One summary for each game that was really played."""
     games: dict[int, list[Call]] = defaultdict(list)
     for call in standing:
         games[call.game].append(call)
-    played = (calls for calls in games.values() if any(call.kind in _PLAYED for call in calls))
-    return sorted(
-        (_summarise(in_order(calls), rules) for calls in played), key=lambda game: game.start
-    )
+    played = (calls for calls in map(in_order, games.values()) if _was_played(calls))
+    return sorted((_summarise(calls, rules) for calls in played), key=lambda game: game.start)
+
+
+def _was_played(calls: list[Call]) -> bool:
+    """A start that no play followed is no game, nor are cards that never made sense as one."""
+    kinds = {call.kind for call in calls}
+    if Kind.LOST_TRACK not in kinds or Kind.WIN in kinds:
+        return bool(kinds & _PLAYED)
+    cards = (call.kind for call in calls if call.kind in _PLAYED)
+    lost_at = next(call.time for call in calls if call.kind is Kind.LOST_TRACK)
+    fair_before = sum(call.kind is Kind.PLAY and call.time < lost_at for call in calls)
+    runs = (len(list(run)) for kind, run in groupby(cards) if kind is Kind.PLAY)
+    return max(fair_before, *runs, 0) >= _PROVES_A_GAME
 
 
 def _summarise(calls: list[Call], rules: Rules) -> Summary:
-    moments = _moments(calls, rules)
+    calls = with_tallies(calls, rules)
     result = next((call for call in reversed(calls) if call.kind in RESULTS), None)
     unclear = [
         c for c in calls if c.kind is Kind.UNSURE or (c.kind in _PLAYED and c.player is None)
     ]
-    points, left = None, moments[-1].left
-    if result and result.kind is Kind.WIN and result.player and left and not unclear:
-        points = left[opponent(result.player) - 1]
+    points = None
+    if result and result.kind is Kind.WIN and result.player and result.tally:
+        points = result.tally.exactly(opponent(result.player))
     one, two = (_figures(calls, player) for player in PLAYERS)
+    followed = all(call.kind is not Kind.LOST_TRACK for call in calls)
     return Summary(
         calls[0].game,
         calls[0].time,
@@ -105,46 +122,25 @@ def _summarise(calls: list[Call], rules: Rules) -> Summary:
         calls[0].holdings is not None,
         points,
         (one, two),
-        tuple(moments),
+        tuple(_moments(calls, result)),
         tuple(call for call in calls if call.kind is Kind.FOUL),
         tuple(unclear),
-        tuple(_missed_plays(calls, moments, rules)),
+        tuple(_missed_plays(calls, rules)) if followed else (),
+        tuple(call for call in calls if call.kind in (Kind.LOST_TRACK, Kind.MIXED_DECK)),
     )
 
 
-def _moments(calls: list[Call], rules: Rules) -> list[Moment]:
-    stacks: dict[Pile, list[Call]] = {pile: [] for pile in Pile}
-    holdings, number, moments = calls[0].holdings, 1, []
-
-    def dealt() -> list[int] | None:
-        return (
-            [min(held, rules.stock) if rules.rounds else held for held in holdings]
-            if holdings
-            else None
-        )
-
-    left = dealt()
+def _moments(calls: list[Call], result: Call | None) -> Iterator[Moment]:
+    """From the result on, the count is the result's."""
+    holdings, number, ended = calls[0].holdings, 1, False
     for call in calls:
-        if call.kind in LANDINGS and call.pile:
-            stack = stacks[call.pile]
-            top = stack[-1].card if stack and rules.runs and call.kind is Kind.PLAY else None
-            stack.append(call)
-            if left and call.player:
-                left[call.player - 1] -= rules.steps(call.card, top) if top and call.card else 1
-        elif call.kind is Kind.TAKE_BACK and call.pile and stacks[call.pile]:
-            player = stacks[call.pile].pop().player
-            if left and player:
-                left[player - 1] += 1
-        elif call.kind in (Kind.RESHUFFLE, Kind.TOOK):
-            keep = call.kind is Kind.RESHUFFLE and rules.tops_stay
-            stacks = {pile: stack[-1:] if keep else [] for pile, stack in stacks.items()}
-            if call.kind is Kind.TOOK:
-                holdings, number = holdings and call.holdings, number + 1
-                left = dealt()
-        one, two = (stack[-1].card if stack else None for stack in stacks.values())
-        counts = (max(left[0], 0), max(left[1], 0)) if left else None
-        moments.append(Moment(call.time, call.id, (one, two), counts, holdings, number))
-    return moments
+        ended |= call is result
+        tally = result.tally if result and ended else call.tally
+        if call.kind is Kind.TOOK:
+            holdings, number = holdings and call.holdings, number + 1
+        if tally:
+            most, fewest = (tally.most, tally.fewest) if tally.known else (None, None)
+            yield Moment(call.time, call.id, tally.tops, most, holdings, number, fewest)
 
 
 def _figures(calls: list[Call], player: int) -> Figures:
@@ -182,36 +178,28 @@ def _figures(calls: list[Call], player: int) -> Figures:
     )
 
 
-def _missed_plays(calls: list[Call], moments: list[Moment], rules: Rules) -> list[MissedPlay]:
+def _missed_plays(calls: list[Call], rules: Rules) -> Iterator[MissedPlay]:
     """A player's first card after a flip was in their hand before it, when they said "stuck"."""
-    missed: list[MissedPlay] = []
     stuck_on: dict[int, list[tuple[Call, Card]]] = {player: [] for player in PLAYERS}
-    sure = dict.fromkeys(Pile, True)
+    sure_tops: dict[Pile, Card] = {}
     flipping: Pile | None = None  # the pile of a flip whose partner is still to come
-    for place, call in enumerate(calls):
-        if call.kind is Kind.FLIP and call.pile:
-            tops = moments[place - 1].tops if place else (None, None)
-            if flipping is call.pile.other:
-                flipping = None
-            else:
-                flipping = call.pile
-                for cards in stuck_on.values():
-                    cards += [
-                        (call, top)
-                        for pile, top in zip(Pile, tops, strict=True)
-                        if top and sure[pile]
-                    ]
-        elif call.kind is Kind.PLAY and call.player and call.card:
-            fitted = [
-                (flip, top) for flip, top in stuck_on[call.player] if rules.fits(call.card, top)
-            ]
-            if fitted:
-                missed.append(
-                    MissedPlay(call.player, call.card, fitted[0][1], fitted[0][0].time, call.id)
-                )
-            stuck_on[call.player] = []
-        elif call.kind in _PLAYED or call.kind is Kind.TOOK:
+    for call in calls:
+        after_gap = bool(call.card and call.tally and call.tally.after_gap)
+        if after_gap or call.kind in _PLAYED - {Kind.PLAY} or call.kind is Kind.TOOK:
             stuck_on = {player: [] for player in PLAYERS}
-        if call.pile and call.kind in LANDINGS:
-            sure[call.pile] = call.kind in (Kind.PLAY, Kind.FLIP)
-    return missed
+        if after_gap or call.kind in (Kind.RESHUFFLE, Kind.TOOK):
+            sure_tops, flipping = {}, None
+        if call.kind is Kind.FLIP and call.pile:
+            flipping = None if flipping is call.pile.other else call.pile
+            for cards in stuck_on.values() if flipping else ():
+                cards += [(call, top) for top in sure_tops.values()]
+        elif call.kind is Kind.PLAY and call.card:
+            for player in [call.player] if call.player else PLAYERS:
+                fitted = [each for each in stuck_on[player] if rules.fits(call.card, each[1])]
+                stuck_on[player] = []
+                for flip, top in fitted[:1] if call.player else ():
+                    yield MissedPlay(player, call.card, top, flip.time, call.id)
+        if call.pile and call.card and call.kind in (Kind.PLAY, Kind.FLIP):
+            sure_tops[call.pile] = call.card
+        elif call.pile and call.kind in LANDINGS | {Kind.TAKE_BACK}:
+            sure_tops.pop(call.pile, None)

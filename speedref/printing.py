@@ -13,7 +13,7 @@ from rich.text import Text
 
 from referee.events import Call, Kind
 from referee.rules import Rules
-from referee.summary import summarise_games
+from referee.summary import in_order, summarise_games
 from session.names import NOBODY, Names, seat_name
 from session.reports.shown import call_line, clock, verdict
 from vision.sources.addresses import without_secrets
@@ -37,9 +37,6 @@ def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> No
     Console(width=None if sys.stdout.isatty() else 1000).print(table)
 
 
-_SILENT = (Kind.PLAY, Kind.FLIP, Kind.UNSURE)  # nobody hears these, so a second thought is no news
-
-
 def describe(call: Call, names: Names) -> str:
     who = seat_name(names, call.player) if call.player else ""
     what = f"{call.kind:<9}  {call.pile or '':<5}  {call.card or ''!s:<5}"
@@ -53,18 +50,18 @@ def print_calls(
     as_json: bool,
     names: Mapping[int, Names] | None = None,
 ) -> None:
-    """Each call once, in the order made. For people, less clutter and each verdict."""
+    """For people, the standing calls as things happened, and each verdict. As JSON, every call in
+    the order made."""
     if as_json:
         print_json(call_line(call, call.id in withdrawn) for call in calls)
         return
-    names = names or {}
-    for call in calls:
-        if call.id in withdrawn and call.kind in _SILENT:
-            continue
-        mark = " (withdrawn)" if call.id in withdrawn else ""
-        print(f"{call.id:>4} {describe(call, names.get(call.game, NOBODY))}{mark}")
-    games = summarise_games((call for call in calls if call.id not in withdrawn), rules)
+    names, standing = names or {}, in_order(call for call in calls if call.id not in withdrawn)
+    for call in standing:
+        print(f"{call.id:>4} {describe(call, names.get(call.game, NOBODY))}")
+    games = summarise_games(standing, rules)
     for number, game in enumerate(games, 1):
         print(f"\nGame {number}: " + "\n  ".join(verdict(game, names.get(game.game, NOBODY))))
     if not games:
-        print("\nNo card was played, so there is no result.")
+        lost = any(call.kind is Kind.LOST_TRACK for call in standing)
+        what = "The cards made no game" if lost else "No card was played"
+        print(f"\n{what}, so there is no result.")

@@ -58,7 +58,7 @@ def _hint(state: State, rules: Rules) -> str | None:
         return _BOTH
     if state.phase is not Phase.STALLED:
         return None
-    able = flippers(rules, state)
+    able = flippers(state)
     if able.person:
         if state.piles_expected == 1 or not able.computer:
             return "Flip a card. The computer has none to flip."

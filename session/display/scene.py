@@ -6,17 +6,15 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from referee.cards import Card
-from referee.events import LANDINGS, RESULTS, Kind
+from referee.events import LANDINGS, RESULTS, Kind, opponent
 from referee.rules import Restart
 from referee.state import Phase
 from session.display.phrases import Say
-from session.display.state import LiveState
+from session.display.state import LiveState, Question
+from session.opponent import count_in
 from session.reports.shown import CallReport
 
 _LINGER = {False: 6.0, True: 12.0}  # seconds for which a misfit stays news; longer for beginners
-_LEAD_IN = {False: 1.3, True: 6.5}  # seconds from the prompt to "three"; time for what it says
-_INSTRUCTION = 2.5  # seconds more, where the prompt also says what to do
-_BEAT = {False: 0.7, True: 1.1}  # seconds from one count to the next
 
 
 @dataclass(frozen=True)
@@ -52,8 +50,29 @@ class Scene:
         return self.latest(*RESULTS) if self.state.phase is Phase.OVER else None
 
     @property
+    def dispute(self) -> CallReport | None:
+        return self.latest(Kind.DISPUTED)
+
+    @property
+    def question(self) -> Question | None:
+        if self.state.phase is Phase.ASKING:
+            return Question.WIN_STANDS if self.dispute else Question.WHO_WON
+        if self.state.winner and self.state.rules.match == "points":
+            loser = self.state.players[opponent(self.state.winner) - 1]
+            return Question.CARDS_LEFT if loser.cards_left != loser.fewest_left else None
+        return None
+
+    @property
     def prompt(self) -> CallReport | None:
         return self.latest(Kind.STALL) if self.state.phase is Phase.STALLED else None
+
+    @property
+    def flip_owed(self) -> CallReport | None:
+        return next((call for call in self.standing[-1:] if call.call is Kind.FLIP_OWED), None)
+
+    @property
+    def lost_track(self) -> CallReport | None:
+        return self.latest(Kind.LOST_TRACK) if self.state.phase is Phase.LOST_TRACK else None
 
     @property
     def misfit(self) -> CallReport | None:
@@ -61,24 +80,17 @@ class Scene:
         call = self.latest(Kind.FOUL, Kind.LATE)
         if call is None or self.state.time - call.time > _LINGER[self.beginner]:
             return None
-        return call if call in self._stack(call) else None
+        later = self.standing[self.standing.index(call) :]
+        taken = any(each.call is Kind.TAKE_BACK and each.card == call.card for each in later)
+        return None if taken else call
 
     def is_on_top(self, call: CallReport) -> bool:
-        return self._stack(call)[-1:] == [call]
+        return call.pile is not None and self.state.piles[call.pile].card == call.card
 
     def beneath(self, call: CallReport) -> Card | None:
-        stack = self._stack(call)
-        under = stack[: stack.index(call)][-1:]
-        return Card.parse(under[0].card) if under and under[0].card else None
-
-    def _stack(self, call: CallReport) -> list[CallReport]:
-        stack: list[CallReport] = []
-        for each in (each for each in self.standing if each.pile == call.pile):
-            if each.call in LANDINGS:
-                stack.append(each)
-            elif each.call is Kind.TAKE_BACK:
-                del stack[-1:]
-        return stack
+        place = self.standing.index(call)
+        top = self.standing[place - 1].tops[call.pile] if place and call.pile else None
+        return Card.parse(top) if top else None
 
     @property
     def restart(self) -> Say | None:
@@ -99,5 +111,4 @@ class Scene:
         """Seconds from the prompt to "three", "two", "one" and "flip"; none if no flip is due."""
         if self.restart not in (None, Say.BOTTOM_CARD):
             return []
-        first = _LEAD_IN[self.beginner] + (_INSTRUCTION if self.restart else 0)
-        return [round(first + beat * _BEAT[self.beginner], 1) for beat in range(4)]
+        return count_in.beats(self.beginner, instructed=self.restart is not None)

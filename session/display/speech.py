@@ -8,7 +8,7 @@ from referee.state import Phase
 from session.display import phrases
 from session.display.phrases import Say
 from session.display.scene import Scene
-from session.display.state import Cue, Phrase
+from session.display.state import Cue, Phrase, Question
 from session.reports.shown import CallReport
 from session.storage.history import MatchLine
 
@@ -18,35 +18,51 @@ _UNITS = {"best-of": (Say.GAME_TO, Say.GAMES_TO), "points": (Say.POINT_TO, Say.P
 
 def cue(scene: Scene) -> Cue | None:
     """A call that is withdrawn and made again keeps its key, so a page does not say it twice."""
-    state, voice = scene.state, _Voice(scene)
-    game = f"{state.session} {state.game.number if state.game else ''}"
+    state = scene.state
     if state.source is None or state.phase is Phase.PAUSED or state.looking:
         return None
-    if result := scene.result:
-        words = voice.result(result)
-        key = f"{game} {result.call} {result.player} {result.cause}"
-        return Cue(key, result.call, words) if words else None
-    if state.phase is Phase.ASKING:
-        return Cue(f"{game} asking {state.last_call}", Kind.CLAIM, voice.say(Say.WHO_WON))
-    if state.source.ended or state.phase is Phase.WAITING:
+    if scene.result or scene.question:
+        said = _at_the_end(scene)
+    elif state.source.ended or state.phase is Phase.WAITING:
         return None
-    if state.source.lost:
-        return Cue(f"{game} lost {state.last_call}", Kind.NO_WIN, voice.say(Say.NO_PICTURE))
-    computer = state.computer
+    elif state.source.lost:
+        said = Cue(f"lost {state.last_call}", Kind.NO_WIN, _Voice(scene).say(Say.NO_PICTURE))
+    else:
+        said = _in_play(scene)
+    game = f"{state.session} {state.game.number if state.game else ''}"
+    return said and Cue(f"{game} {said.key}", said.tune, said.phrases)
+
+
+def _at_the_end(scene: Scene) -> Cue | None:
+    voice = _Voice(scene)
+    if result := scene.result:
+        key = f"{result.call} {result.player} {result.cause}"
+        words = voice.result(result)
+        return Cue(key, result.call, words) if words else None
+    if dispute := scene.dispute:
+        words = voice.name(dispute.player) + voice.say(Say.WIN_STANDS)
+        return Cue(f"disputed {dispute.cause}", Kind.CLAIM, words)
+    return Cue(f"asking {scene.state.last_call}", Kind.CLAIM, voice.say(Say.WHO_WON))
+
+
+def _in_play(scene: Scene) -> Cue | None:
+    voice, computer, last = _Voice(scene), scene.state.computer, scene.state.last_call
     if computer and computer.slap:
-        key = f"{game} slap {state.last_call}"
-        return None if computer.slap.taken else Cue(key, Kind.ROUND, voice.say(Say.SLAP))
-    if computer and computer.stuck and not (scene.prompt or scene.misfit):
-        return Cue(f"{game} stuck {state.last_call}", Kind.PLAY, voice.say(Say.COMPUTER_STUCK))
-    call = scene.prompt or scene.misfit or _news(scene)
+        return None if computer.slap.taken else Cue(f"slap {last}", Kind.ROUND, voice.say(Say.SLAP))
+    call = scene.lost_track or scene.flip_owed or scene.prompt or scene.misfit
+    if computer and computer.stuck and not call:
+        return Cue(f"stuck {last}", Kind.PLAY, voice.say(Say.COMPUTER_STUCK))
+    call = call or _news(scene)
     if call is None:
         return None
     kind = "misfit" if call.call in (Kind.FOUL, Kind.LATE) else call.call
-    return Cue(f"{game} {kind} {call.cause}", call.call, voice.of_call(call))
+    # A prompt that is given again has the same cause, and is to be said again.
+    again = sum((each.call, each.cause) == (call.call, call.cause) for each in scene.standing)
+    return Cue(f"{kind} {call.cause} {again}", call.call, voice.of_call(call))
 
 
 def _news(scene: Scene) -> CallReport | None:
-    call = scene.latest(Kind.CLAIM, Kind.ROUND, Kind.RESHUFFLE)
+    call = scene.latest(Kind.CLAIM, Kind.ROUND, Kind.RESHUFFLE, Kind.MIXED_DECK)
     return call if call and scene.state.time - call.time < _NEWS else None
 
 
@@ -67,6 +83,12 @@ class _Voice:
         match call.call:
             case Kind.STALL:
                 return self._stuck()
+            case Kind.FLIP_OWED:
+                return self.name(call.player) + self.say(Say.YOUR_FLIP)
+            case Kind.LOST_TRACK:
+                return self.say(Say.LOST_TRACK)
+            case Kind.MIXED_DECK:
+                return self.say(Say.MIXED_DECK)
             case Kind.CLAIM:
                 return self.name(call.player) + self.say(Say.NOT_YET)
             case Kind.ROUND | Kind.RESHUFFLE if self._scene.state.computer:
@@ -108,6 +130,8 @@ class _Voice:
         state, words = self._scene.state, self.name(call.player)
         words += self.say(Say.WINS if call.call is Kind.WIN else Say.NO_WIN)
         words += self.say(Say.WELL_PLAYED) if self._gently else []
+        if self._scene.question is Question.CARDS_LEFT and call.player:
+            return words + self.name(opponent(call.player)) + self.say(Say.CARDS_LEFT)
         match = state.match if state.match and state.match.form != "single" else None
         if match:
             words += self._score(match)

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from enum import StrEnum
+
 from msgspec import Struct
 
 from referee.events import Kind, Pile, View
@@ -70,6 +72,14 @@ class PhotoFinishState(Struct, frozen=True):
     times: list[float]
 
 
+class Question(StrEnum):
+    """What only the players can settle."""
+
+    WHO_WON = "who_won"
+    WIN_STANDS = "win_stands"
+    CARDS_LEFT = "cards_left"
+
+
 class Banner(Struct, frozen=True):
     """``tone`` is the kind of its ``call``, or idle, asking or lost. ``count`` is to a flip."""
 
@@ -78,6 +88,7 @@ class Banner(Struct, frozen=True):
     line: str
     call: int | None = None
     count: str | None = None
+    question: Question | None = None
 
 
 class Phrase(Struct, frozen=True):

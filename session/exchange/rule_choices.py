@@ -8,7 +8,7 @@ from typing import Any
 
 from msgspec import Struct
 
-from referee.rules import FlipSource, Restart, Rules
+from referee.rules import CoveredFoul, FlipSource, Restart, Rules
 from session.presets import load_preset, presets
 
 _LAYOUTS = {
@@ -22,7 +22,9 @@ _SWITCHES = {
     "same_rank": ("Doubles", "A seven may go on a seven."),
     "runs": ("Runs at once", "Several cards may go down together."),
     "jokers": ("Wild jokers", "Two jokers go on anything, and anything on them."),
-    "win_with_foul": ("Lenient wins", "A win counts even if a foul was played over."),
+    "win_with_foul": ("Lenient wins", "A win counts if the opponent played on a foul."),
+    "covered_foul": ("No covering up", "Cover your own foul, and your win does not count."),
+    "wait_for_flips": ("Wait for both flips", "A card before both are down is a foul."),
     "tops_stay": ("Top cards stay", "They stay on the table when the piles are gathered."),
 }
 _RESTARTS = {
@@ -115,8 +117,11 @@ def _layout(rules: Rules, key: str) -> RuleChoice:
 
 
 def _switch(rules: Rules, key: str) -> RuleChoice:
-    on: bool = getattr(rules, key)
-    change: dict[str, Any] = {key: not on}
+    values = (
+        (CoveredFoul.ASK.value, CoveredFoul.VOID.value) if key == "covered_foul" else (False, True)
+    )
+    on = getattr(rules, key) == values[1]
+    change: dict[str, Any] = {key: values[not on]}
     if key == "jokers" and not (rules.rounds or rules.own_flips):
         change["side_pile"] = max(rules.side_pile + (-1 if on else 1), 0)
     return RuleChoice(key, *_SWITCHES[key], on, _named(_dealt(replace(rules, **change))))

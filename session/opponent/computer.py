@@ -1,41 +1,46 @@
-"""The computer at the table. It stands between vision and the referee, and adds its own cards."""
+"""The computer at the table. It stands between vision and the referee, and adds its own cards.
+
+It judges no card itself: what lies on the piles, and whether the person has flipped, it asks of
+the referee's state.
+"""
 
 from __future__ import annotations
 
 import math
 from collections.abc import Callable, Collection
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from random import Random
 from typing import Protocol
 
 from referee.cards import Card
-from referee.events import Call, Change, Event, Kind, Origin, Pile, Sighting, View
+from referee.events import Change, Event, Kind, Origin, Pile, Sighting, View
+from referee.inference.evidence import side_chance
 from referee.referee import Referee
 from referee.state import Phase, State
+from session.opponent import count_in
 from session.opponent.choosing import Chooser
 from session.opponent.deck import Deck
-from session.opponent.flipping import Flipping, flippers
-from session.opponent.opponents import COMPUTER
-from session.opponent.real_cards import Meaning, RealPiles, is_down, is_flip
+from session.opponent.flipping import Flipping
+from session.opponent.opponents import COMPUTER, PERSON
 from session.opponent.skills import Skill
 from session.opponent.slapping import Slap
 
 _HOLDING_BACK = 2.0  # seconds; a hand that stays over a pile for longer is only blocking it
 _TAKING_BACK = 4.0  # seconds that it waits for the person to take a misfit back
 _SAYS_STUCK = 1.2  # seconds for which nothing must fit before it says so
-_IN_PLAY = (Phase.PLAYING, Phase.STALLED, Phase.ASKING)
+_AFTER_FLIP = 0.1  # seconds from the voice's "flip!" to its card
+_DOWN = 0.5  # the chance that a card has landed; vision also reports those it only glimpsed
+_PLAYING = (Phase.PLAYING, Phase.STALLED, Phase.ASKING, Phase.LOST_TRACK, Phase.RESHUFFLING)
 
 
 class Table(Protocol):
-    """What the computer needs of the sitting that it plays in."""
+    """What the computer needs of the session that it plays in."""
 
     @property
     def referee(self) -> Referee: ...
 
     @property
     def state(self) -> State: ...
-
-    def calls(self) -> list[Call]: ...
 
     def feed(self, event: Event) -> list[Change]: ...
 
@@ -48,23 +53,31 @@ class _Deal:
     deck: Deck
     chooser: Chooser
     flipping: Flipping
-    laid: list[Sighting]  # its own cards, oldest first
+    laid: list[Sighting] = field(default_factory=list)  # its own cards, oldest first
+    glimpsed: set[tuple[Pile, float]] = field(default_factory=set)  # may yet prove to have landed
     slap: Slap | None = None
     shared_out: bool = False  # the piles have been taken for the next round
 
 
 class Computer:
-    """``skill`` is asked at each deal, since an even match follows the results."""
+    """``skill`` is asked at each deal, since an even match follows the results.
 
-    def __init__(self, table: Table, skill: Callable[[], Skill], seed: int | str) -> None:
+    ``beginner`` says whether the voice is counting the flips in at the beginners' pace.
+    """
+
+    def __init__(
+        self,
+        table: Table,
+        skill: Callable[[], Skill],
+        seed: int | str,
+        beginner: Callable[[], bool] = lambda: False,
+    ) -> None:
         self.stuck = False
         self._table, self._skill, self._chance = table, skill, Random(seed)
-        self._rules = table.referee.rules
+        self._beginner, self._rules = beginner, table.referee.rules
         self._deal: _Deal | None = None
-        self._real = RealPiles(self._rules)
-        self._misfits: dict[Pile, float] = {}  # when each landed, until it is taken back
-        self._glimpsed: dict[tuple[Pile, float], Meaning] = {}  # may yet prove to have landed
-        self._card_at = self._able_at = -math.inf
+        self._card_at = self._able_at = self._prompted_at = -math.inf
+        self._was_stuck = False  # when the person's last card landed
 
     @property
     def slap(self) -> Slap | None:
@@ -77,9 +90,13 @@ class Computer:
 
     def on_top(self) -> dict[Pile, Card]:
         """Those of its cards that are the top of a pile."""
+        state = self._table.state
         last = {each.pile: each.card for each in (self._deal.laid if self._deal else ())}
-        tops, gone = self._table.state.tops, self._real.gone
-        return {p: card for p, card in last.items() if card and tops[p] == card and p not in gone}
+        return {
+            pile: card
+            for pile, card in last.items()
+            if card and state.tops[pile] == card and not state.piles[pile].cleared
+        }
 
     def see(self, sighting: Sighting) -> list[Change]:
         """Give a real sighting to the referee, after giving way to it if it came first."""
@@ -87,24 +104,13 @@ class Computer:
             # Its own cards are freshly dealt, so this is no game that was under way unseen.
             sighting = replace(sighting, found=False)
         changes: list[Change] = []
-        if sighting.card is None or sighting.revises:
-            meaning = self._glimpsed.get((sighting.pile, sighting.time))
-            if meaning and sighting.card and is_down(sighting):
-                del self._glimpsed[sighting.pile, sighting.time]
-                changes = self._give_way(sighting)
-                self._note(sighting, Meaning.PLAY if changes else meaning)
-            elif sighting.revises and sighting.card is None:
-                self._misfits.pop(sighting.pile, None)
-            sighting = self._real.follow(sighting)
-        else:
-            new = is_down(sighting) and not self._real.uncovers(sighting)
-            changes = self._give_way(sighting) if new else []
-            meaning = self._meaning(sighting, sighting.card)
-            if is_down(sighting):
-                self._note(sighting, meaning)
-            else:
-                self._glimpsed[sighting.pile, sighting.time] = meaning
-            sighting = self._real.add(sighting, sighting.card, meaning)
+        if self._deal and self._has_just_landed(self._deal, sighting):
+            changes = self._give_way(self._deal, sighting)
+            self._was_stuck = self.stuck or self._table.state.phase is Phase.STALLED
+            self._card_at = max(self._card_at, sighting.time)
+        elif sighting.card and not self._deal:
+            self._card_at = sighting.time
+        sighting = _as_the_persons(sighting) if sighting.card else sighting
         return changes + self.tell(self.slap.see(sighting) if self.slap else sighting)
 
     def act(self, now: float, approached: Collection[Pile], blind: bool = False) -> list[Change]:
@@ -114,65 +120,61 @@ class Computer:
         if deal is None:
             return []
         self._follow_round(deal, now)
-        if blind or state.phase not in (*_IN_PLAY, Phase.RESHUFFLING):
+        if blind or not state.in_game or state.phase not in _PLAYING:
             deal.chooser.forget()
             return []
-        if pile := deal.flipping.due(state, approached, now):
+        counted_in = now >= self._prompted_at + count_in.beats(self._beginner())[-1] + _AFTER_FLIP
+        if pile := deal.flipping.due(state, approached, now, self._was_stuck, counted_in):
             flip = Sighting(now, pile, View.CARD, deal.deck.flip(), None, Origin.SIDE, virtual=True)
             return self._lay(deal, flip)
         if state.phase is Phase.RESHUFFLING or self._must_wait(deal, now):
             deal.chooser.forget()
             return []
+        return self._play(deal, now, approached)
+
+    def tell(self, event: Event) -> list[Change]:
+        """Give the referee an event, and listen to what it says."""
+        changes = self._table.feed(event)
+        deal = self._follow_deal()
+        for change in changes:
+            if change.call.kind is Kind.STALL and not change.withdrawn:
+                self._prompted_at = change.call.called_at
+            if deal and change.call.kind is Kind.TOOK:
+                deal.shared_out = not change.withdrawn
+        return changes
+
+    def _play(self, deal: _Deal, now: float, approached: Collection[Pile]) -> list[Change]:
+        state = self._table.state
         hand = deal.deck.hand(state.players[COMPUTER - 1].most)
         intent = deal.chooser.intent(hand, state.tops, now)
         if intent is None:
-            self.stuck = bool(hand) and self._stuck_for(now) >= _SAYS_STUCK
+            self.stuck = bool(hand) and now - max(self._card_at, self._able_at) >= _SAYS_STUCK
             return []
         self._able_at = now
         if now < intent.due + _HOLDING_BACK * (intent.pile in approached):
             return []
         deal.chooser.played(hand)
         deal.deck.play(intent.card)
-        play = Sighting(
-            now, intent.pile, View.CARD, intent.card, COMPUTER, Origin.HAND, virtual=True
-        )
-        return self._lay(deal, play)
+        play = Sighting(now, intent.pile, View.CARD, intent.card, COMPUTER, Origin.HAND)
+        return self._lay(deal, replace(play, virtual=True))
 
-    def tell(self, event: Event) -> list[Change]:
-        """Give the referee an event, and listen to what it says."""
-        changes = self._table.feed(event)
-        if deal := self._follow_deal():
-            for change in changes:
-                cause = self._table.referee.events[change.call.cause]
-                deal.flipping.hear(change, isinstance(cause, Sighting) and cause.virtual)
-                if change.call.kind is Kind.TOOK:
-                    deal.shared_out = not change.withdrawn
-        return changes
+    def _has_just_landed(self, deal: _Deal, real: Sighting) -> bool:
+        """Whether this is the first word that a new card is down."""
+        if real.card is None:
+            return False
+        key, down = (real.pile, real.time), real.landed is None or real.landed > _DOWN
+        if not real.revises:
+            if not down:
+                deal.glimpsed.add(key)
+            return down and real.card not in self._table.state.piles[real.pile].real[-2:]
+        if down and key in deal.glimpsed:
+            deal.glimpsed.remove(key)
+            return True
+        return False
 
-    def _meaning(self, sighting: Sighting, card: Card) -> Meaning:
-        state, rules = self._table.state, self._rules
-        top = state.tops[sighting.pile]
-        if self._real.uncovers(sighting):
-            return Meaning.UNCOVERED
-        if top is None or state.phase not in _IN_PLAY:
-            return Meaning.PLAY
-        fits, may_flip = rules.fits(card, top), flippers(rules, state).person or not rules.rounds
-        if may_flip and is_flip(sighting, fits, rules, state, self._stuck_for(sighting.time)):
-            return Meaning.FLIP
-        return Meaning.PLAY if fits else Meaning.MISFIT
-
-    def _note(self, real: Sighting, meaning: Meaning) -> None:
-        """A real card is down."""
-        self._card_at = max(self._card_at, real.time)
-        self._misfits.pop(real.pile, None)
-        if meaning is Meaning.MISFIT:
-            self._misfits[real.pile] = real.time
-
-    def _give_way(self, real: Sighting) -> list[Change]:
+    def _give_way(self, deal: _Deal, real: Sighting) -> list[Change]:
         """Take back its cards that came after a real one, or a flip that the person made too."""
-        deal, changes = self._deal, []
-        if deal is None:
-            return []
+        changes = []
         for own in [each for each in reversed(deal.laid) if each.pile is real.pile]:
             both_flipped = own.origin is real.origin is Origin.SIDE and own.time == self._card_at
             if own.time < real.time and not (both_flipped and real.time - own.time < _SAYS_STUCK):
@@ -180,34 +182,20 @@ class Computer:
             deal.laid.remove(own)
             if own.player and own.card:
                 deal.deck.take_back(own.card)
-            changes += self.tell(
-                Sighting(
-                    own.time,
-                    own.pile,
-                    View.CLEAR,
-                    revises=True,
-                    seen_at=real.known_at,
-                    virtual=True,
-                )
-            )
-            if not own.player:
-                deal.flipping.owed = real.pile
+            retraction = Sighting(own.time, own.pile, View.CLEAR, revises=True, virtual=True)
+            changes += self.tell(replace(retraction, seen_at=real.known_at))
         return changes
 
     def _lay(self, deal: _Deal, card: Sighting) -> list[Change]:
         deal.laid.append(card)
-        self._card_at = card.time
-        self._real.gone.discard(card.pile)
-        if card.origin is Origin.SIDE:
-            deal.flipping.owed = None
+        self._card_at, self._was_stuck = card.time, False
         return self.tell(card)
 
-    def _stuck_for(self, now: float) -> float:
-        return now - max(self._card_at, self._able_at)
-
     def _must_wait(self, deal: _Deal, now: float) -> bool:
-        misfit = any(now - landed < _TAKING_BACK for landed in self._misfits.values())
-        lifted = any(self._table.state.tops[pile] for pile in self._real.gone)
+        state = self._table.state
+        misfits = (pile.misfit_since for pile in state.piles.values())
+        misfit = any(since is not None and now - since < _TAKING_BACK for since in misfits)
+        lifted = any(state.tops[pile] and state.piles[pile].cleared for pile in Pile)
         return bool(misfit or lifted or deal.flipping.owed or deal.slap)
 
     def _follow_deal(self) -> _Deal | None:
@@ -217,13 +205,12 @@ class Computer:
         elif self._deal is None or self._deal.key != (state.game.number, state.game.round):
             deck = Deck(self._rules, state.players[COMPUTER - 1].dealt, self._chance)
             chooser = Chooser(self._rules, self._skill(), self._chance)
-            flipping = Flipping(self._rules, (call.cause for call in self._table.calls()))
-            self._glimpsed = {}
-            self._deal = _Deal((state.game.number, state.game.round), deck, chooser, flipping, [])
+            key = (state.game.number, state.game.round)
+            self._deal = _Deal(key, deck, chooser, Flipping(self._rules.rounds))
         return self._deal
 
     def _follow_round(self, deal: _Deal, now: float) -> None:
-        state, withdrawn = self._table.state, self._table.referee.withdrawn
+        state = self._table.state
         blocked = state.phase is Phase.STALLED and state.game and state.game.flips_left == 0
         ended = self._rules.rounds and (blocked or state.phase is Phase.BETWEEN_ROUNDS)
         if not ended or deal.shared_out:
@@ -231,5 +218,17 @@ class Computer:
         elif deal.slap:
             deal.slap.wait(now)
         else:
-            standing = (call for call in self._table.calls() if call.id not in withdrawn)
-            deal.slap = Slap.open(standing, now, deal.chooser.delay())
+            sizes = {pile: contents.size for pile, contents in state.piles.items()}
+            deal.slap = Slap.open(sizes, now, deal.chooser.delay())
+
+
+def _as_the_persons(sighting: Sighting) -> Sighting:
+    """Whichever seat vision saw a real card come from, it is not the computer's."""
+    if sighting.origin is Origin.SIDE and not sighting.origins:
+        return sighting
+    brought = bool(sighting.player) or sighting.origin is Origin.HAND
+    if not (sighting.filmed or sighting.origins):
+        return replace(sighting, player=PERSON)
+    side = side_chance(sighting)
+    origins = (round(1 - side, 4), 0.0, side)
+    return replace(sighting, player=PERSON if brought else None, origins=origins)

@@ -2,12 +2,9 @@
 
 from __future__ import annotations
 
-from collections import Counter
-from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
-from referee.events import LANDINGS, Call, Kind, Pile, Sighting, View
-from referee.summary import in_order
+from referee.events import Pile, Sighting, View
 from session.opponent.opponents import COMPUTER, PERSON
 
 _READING = 1.0  # seconds that the person needs to hear that the round is over, and see the counts
@@ -25,14 +22,8 @@ class Slap:
     first: int | None = None
 
     @classmethod
-    def open(cls, standing: Iterable[Call], now: float, reaction: float) -> Slap:
-        """``standing`` is the game's calls, from which the cards in each pile are counted."""
-        sizes: Counter[Pile | None] = Counter()
-        for call in in_order(standing):
-            if call.kind is Kind.TOOK:
-                sizes.clear()
-            sizes[call.pile] += (call.kind in LANDINGS) - (call.kind is Kind.TAKE_BACK)
-        return cls(now, now + _READING + reaction, {pile: sizes[pile] for pile in Pile})
+    def open(cls, sizes: dict[Pile, int], now: float, reaction: float) -> Slap:
+        return cls(now, now + _READING + reaction, sizes)
 
     def wait(self, now: float) -> None:
         if self.taken is None and now >= self.due:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from referee.events import LANDINGS, Action, Kind
+from referee.events import LANDINGS, RESULTS, Action, Kind
 from session.names import seat_name
 
 TITLES = {
@@ -29,11 +29,11 @@ TITLES = {
 }
 _MISFIT = (Action.NO_FOUL, Action.WRONG_CARD, Action.WRONG_PLAYER, Action.WAS_FLIP)
 _FIXES = {
-    Kind.PLAY: (Action.WRONG_PLAYER, Action.WRONG_CARD, Action.WAS_FLIP),
-    Kind.FLIP: (Action.WRONG_CARD, Action.WRONG_PLAYER),
+    Kind.PLAY: (Action.WRONG_PLAYER, Action.WRONG_CARD, Action.WAS_FLIP, Action.WAS_FOUL),
+    Kind.FLIP: (Action.WRONG_CARD, Action.WRONG_PLAYER, Action.WAS_FOUL),
     Kind.FOUL: _MISFIT,
-    Kind.LATE: _MISFIT,
-    Kind.UNSURE: _MISFIT,
+    Kind.LATE: (*_MISFIT, Action.WAS_FOUL),
+    Kind.UNSURE: (Action.NO_FOUL, Action.WAS_FOUL, *_MISFIT[1:]),
     Kind.WIN: (Action.WRONG_PLAYER,),
     Kind.TOOK: (Action.WRONG_PLAYER,),
 }
@@ -53,7 +53,7 @@ def detail(kind: Kind, reason: str) -> str:
 
 def fixes(kind: Kind) -> list[Action]:
     """The likeliest first."""
-    missed = [Action.ADD_CARD] if kind in LANDINGS else []
+    missed = [Action.ADD_CARD] if kind in LANDINGS | RESULTS else []
     return [*_FIXES.get(kind, ()), *missed, *([] if kind is Kind.TOOK else [Action.REMOVE])]
 
 

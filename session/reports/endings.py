@@ -29,6 +29,9 @@ class Fact(Struct, frozen=True):
 
 
 class Ending(Struct, frozen=True):
+    """``disputed_seat`` went out, if the players are to say whether that wins. ``uncounted_seat``
+    lost, if points hang on how many cards they have left."""
+
     game: int
     players: tuple[str, str]
     winner_seat: int | None
@@ -38,6 +41,8 @@ class Ending(Struct, frozen=True):
     facts: list[Fact]
     bests: list[Best]
     moments: list[MomentReport]
+    disputed_seat: int | None
+    uncounted_seat: int | None
 
 
 @dataclass(frozen=True)
@@ -85,11 +90,13 @@ def closest_finish(game: GameDetails) -> CallReport | None:
 def title_of(game: GameDetails) -> str:
     if game.winner:
         return f"{game.winner} wins"
+    if game.result is Kind.DISPUTED:
+        return "Does the win stand?"
     return "Game abandoned" if game.result is Kind.ABANDON else "No winner"
 
 
 def margin_of(game: GameDetails) -> str:
-    left = game.moments[-1].left
+    end = game.moments[-1]
     if game.winner_seat is None:
         return game.verdict[0]
     loser = opponent(game.winner_seat)
@@ -97,9 +104,9 @@ def margin_of(game: GameDetails) -> str:
         return f"Out of cards after {counted(game.moments[-1].round, 'round')}."
     if game.points:
         return f"By {counted(game.points, 'card')}."
-    if left and left[loser - 1] > left[game.winner_seat - 1]:
-        return f"By about {counted(left[loser - 1] - left[game.winner_seat - 1], 'card')}."
-    return "The cards left could not be counted."
+    if end.left is None or end.fewest is None or not end.left[loser - 1]:
+        return "The cards left could not be counted."
+    return f"By about {end.fewest[loser - 1]}–{end.left[loser - 1]} cards."
 
 
 def match_words(match: MatchLine) -> str | None:
@@ -130,6 +137,11 @@ def _facts(game: GameDetails) -> list[Fact]:
     return facts
 
 
+def _uncounted_seat(game: GameDetails) -> int | None:
+    doubtful = game.rule_settings.match == "points" and game.points is None
+    return opponent(game.winner_seat) if game.winner_seat and doubtful else None
+
+
 def ending(store: Store, game_id: int) -> Ending:
     game = game_details(store, game_id)
     with store.reading() as db:
@@ -144,4 +156,6 @@ def ending(store: Store, game_id: int) -> Ending:
         _facts(game),
         bests,
         game.moments,
+        next((call.player for call in standing_calls(game) if call.call is Kind.DISPUTED), None),
+        _uncounted_seat(game),
     )

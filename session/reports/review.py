@@ -19,7 +19,14 @@ from session.storage.sessions import find_session, read_log
 from session.storage.store import Store
 from session.storage.videos import VideoLine, videos_of
 
-_ABOUT_A_GAME = (Action.UNDO, Action.WINNER, Action.ABANDON)
+_ABOUT_A_GAME = (
+    Action.UNDO,
+    Action.WINNER,
+    Action.VOID,
+    Action.CARDS_LEFT,
+    Action.ABANDON,
+    Action.ADD_CARD,
+)
 
 
 class GameDetails(GameFacts, frozen=True):
@@ -66,8 +73,9 @@ def about_game(command: Command, referee: Referee, number: int) -> Command:
     """Tie a command that names no call to one game, which need not be the session's last."""
     if command.call is not None or command.action not in _ABOUT_A_GAME:
         return command
-    calls = (call.id for call in referee.standing() if call.game == number)
-    return replace(command, call=next(calls, None))
+    calls = [call.id for call in referee.calls.values() if call.game == number]
+    tie = min(calls, key=lambda call: call in referee.withdrawn, default=None)
+    return replace(command, call=tie, last=command.action is Action.ADD_CARD)
 
 
 @dataclass(frozen=True)

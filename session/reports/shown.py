@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from msgspec import Struct, structs
 
+from referee.cards import Card
 from referee.events import Action, Call, Kind, Pile
 from referee.summary import Figures, Moment, Summary
 from session.names import Names, seat_name
@@ -33,10 +34,11 @@ class CallReport(CallLine, frozen=True):
     title: str
     detail: str
     fixes: list[Action]
+    tops: dict[Pile, str | None]  # just after it
 
 
 class MomentReport(Struct, frozen=True):
-    """The table just after a call."""
+    """The table just after a call. ``left`` is the most that each player can hold."""
 
     time: float
     call: int
@@ -44,6 +46,7 @@ class MomentReport(Struct, frozen=True):
     left: tuple[int, int] | None
     holdings: tuple[int, int] | None
     round: int
+    fewest: tuple[int, int] | None = None
 
 
 class SummaryReport(Struct, frozen=True):
@@ -52,8 +55,12 @@ class SummaryReport(Struct, frozen=True):
     moments: list[MomentReport]
 
 
+def _spelled(card: Card | None) -> str | None:
+    return str(card) if card else None
+
+
 def call_line(call: Call, withdrawn: bool) -> CallLine:
-    card = str(call.card) if call.card else None
+    card = _spelled(call.card)
     return CallLine(
         call.time, call.called_at, call.kind, call.pile, card, call.player, withdrawn, call.reason
     )
@@ -70,6 +77,7 @@ def call_report(call: Call, withdrawn: bool) -> CallReport:
         title=TITLES[call.kind],
         detail=detail(call.kind, call.reason),
         fixes=fixes(call.kind),
+        tops={pile: _spelled(call.tally.top(pile) if call.tally else None) for pile in Pile},
     )
 
 
@@ -79,8 +87,9 @@ def summary_report(summary: Summary, names: Names) -> SummaryReport:
 
 
 def _moment_report(moment: Moment) -> MomentReport:
-    tops = [str(top) if top else None for top in moment.tops]
-    return MomentReport(moment.time, moment.call, tops, moment.left, moment.holdings, moment.round)
+    tops = [_spelled(top) for top in moment.tops]
+    counts = (moment.left, moment.holdings, moment.round, moment.fewest)
+    return MomentReport(moment.time, moment.call, tops, *counts)
 
 
 def clock(seconds: float) -> str:
@@ -90,34 +99,37 @@ def clock(seconds: float) -> str:
 
 def verdict(summary: Summary, names: Names) -> list[str]:
     """Who won, which fouls there were, and what could not be told and why."""
-
-    def who(call: Call) -> str:
-        return seat_name(names, call.player) if call.player else "an unknown player"
-
-    result = summary.result
-    if result is None:
-        lines = ["No winner could be told: nobody was seen to play their last card."]
-    elif result.kind is Kind.ABANDON:
-        lines = ["The game was abandoned."]
-    else:
-        lines = [
-            f"{who(result)} {'won' if result.kind is Kind.WIN else 'went out'}. {result.reason}."
-        ]
-    lines += [
-        f"Foul by {who(call)} at {clock(call.time)}: {call.reason.lower()}."
+    fouls = [
+        f"Foul by {_who(call, names)} at {clock(call.time)}: {call.reason.lower()}."
         for call in summary.fouls
-    ] or ["No fouls."]
-    if not summary.counts_known:
-        lines.append("The game was under way when the picture began, so the counts are unknown.")
-    for call in summary.doubts:
-        doubt = (
-            call.reason.lower()
-            if call.kind is Kind.UNSURE
-            else f"who played {call.card} could not be seen"
-        )
-        lines.append(f"Not certain at {clock(call.time)}: {doubt}.")
-    return lines + [
-        f"Missed play at {clock(missed.time)}: "
-        f"{seat_name(names, missed.player)} held {missed.card}, which fitted {missed.top}."
-        for missed in summary.missed_plays
     ]
+    notes = [f"At {clock(call.time)}: {call.reason}." for call in summary.notes]
+    if not summary.counts_known:
+        notes.append("The game was under way when the picture began, so the counts are unknown.")
+    doubts = [f"Not certain at {clock(call.time)}: {_doubt(call)}." for call in summary.doubts]
+    missed = [
+        f"Missed play at {clock(each.time)}: "
+        f"{seat_name(names, each.player)} held {each.card}, which fitted {each.top}."
+        for each in summary.missed_plays
+    ]
+    return [_outcome(summary.result, names), *(fouls or ["No fouls."]), *notes, *doubts, *missed]
+
+
+def _who(call: Call, names: Names) -> str:
+    return seat_name(names, call.player) if call.player else "an unknown player"
+
+
+def _outcome(result: Call | None, names: Names) -> str:
+    if result is None:
+        return "No winner could be told: nobody was seen to play their last card."
+    if result.kind is Kind.ABANDON:
+        return "The game was abandoned."
+    verb = "won" if result.kind is Kind.WIN else "went out"
+    question = " Does the win stand?" if result.kind is Kind.DISPUTED else ""
+    return f"{_who(result, names)} {verb}. {result.reason}.{question}"
+
+
+def _doubt(call: Call) -> str:
+    if call.kind is Kind.UNSURE:
+        return call.reason.lower()
+    return f"who played {call.card} could not be seen"

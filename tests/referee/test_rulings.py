@@ -84,8 +84,8 @@ def test_r5_a_card_from_a_hand_is_no_flip():
 
 
 def test_r5_after_a_prompt_a_misfit_is_a_flip_and_the_other_pile_is_owed_one():
-    game = play(START + "6 left KS 1; 30 right 10D 2")
-    assert said(game) == "stall, flip KS, flip 10D"
+    game = play(START + "6 left KS 1; 20 right 10D 2")
+    assert said(game) == "stall, flip KS, flip_owed 2, flip 10D"
 
 
 def test_r5_after_a_prompt_a_fit_becomes_a_flip_if_a_misfit_follows_on_the_other_pile():
@@ -154,14 +154,24 @@ def test_r9_a_misfit_is_a_foul_spoken_as_a_fact():
     assert (foul.reason, foul.player) == ("Nine on five", 2)
 
 
-def test_r9_a_foul_played_over_counts_and_the_result_says_so():
-    game = play(START + "1 left 9D 1; 2 left 10S 1; 3 left JS 1", rules=SHORT)
+def test_r9_a_foul_that_the_opponent_played_on_counts_and_the_result_says_so():
+    game = play(START + "1 left 9D 1; 2 left 10S 2; 3 left JS 1; 4 left QS 1", rules=SHORT)
     assert heard(game, "win")[0].reason == "Played every card, with 1 foul standing"
 
 
-def test_r10_the_prompt_comes_once_after_four_seconds():
-    [stall] = heard(play(START + "1 left 6S 1", until=60), "stall")
-    assert (stall.time, stall.reason) == (5, "Stuck? 5 flips left")
+def test_r10_the_prompt_comes_after_four_seconds_and_again_while_it_is_ignored():
+    stalls = heard(play(START + "1 left 6S 1", until=600), "stall")
+    assert [stall.time for stall in stalls] == [5, 25, 55, 115]
+    assert {stall.reason for stall in stalls} == {"Stuck? 5 flips left"}
+
+
+@pytest.mark.parametrize(
+    ("flip", "player"),
+    [("left KS side", 2), ("right KS side", 1), ("left KS side camera origins=[0.01,0.2,0.79]", 1)],
+)
+def test_r10_the_player_who_owes_a_flip_is_named(flip, player):
+    [owed] = heard(play(START + f"6 {flip}", until=12), "flip_owed")
+    assert (owed.time, owed.player) == (10, player)
 
 
 def test_r10_hovering_hands_do_not_restart_the_clock():
@@ -181,13 +191,13 @@ def test_r10_sooner_when_every_card_that_could_fit_is_buried():
 
 
 def test_r10_longer_at_a_slow_table():
-    game = play(START + "3.7 left 6S 1; 7.2 left 7S 2; 10.7 left 8S 1", until=60)
+    game = play(START + "3.7 left 6S 1; 7.2 left 7S 2; 10.7 left 8S 1", until=30)
     assert [call.time for call in heard(game, "stall")] == [17.7]
 
 
 def test_r10_the_pace_is_carried_to_the_next_game():
     slow = START + "3.7 left 6S 1; 7.2 left 7S 2; 10.7 left 8S 1; 12 left empty; 12 right empty;"
-    game = play(slow + "30 left 2C side; 30 right KD side", until=60)
+    game = play(slow + "30 left 2C side; 30 right KD side", until=50)
     assert [call.time for call in heard(game, "stall")] == [37]
 
 

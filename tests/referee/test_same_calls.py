@@ -78,7 +78,7 @@ def test_any_log_gives_the_same_calls_live_replayed_and_restored(seed):
     restored = Referee.restore(live.rules, live.events, live.calls.values(), live.withdrawn)
     assert (replayed.calls, replayed.withdrawn) == (live.calls, live.withdrawn)
     assert unnumbered(restored.rulings()) == unnumbered(live.standing()) != []
-    assert restored.state() == live.state()
+    assert restored.standing() == live.standing()
     assert all(game.start <= game.end for game in summarise_games(live.standing(), live.rules))
 
 

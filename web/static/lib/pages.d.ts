@@ -19,6 +19,7 @@ interface Command {
   card?: string;
   pile?: Api.Pile;
   player?: number | null;
+  count?: number;
 }
 
 type Obey = (command: Command) => Promise<unknown>;

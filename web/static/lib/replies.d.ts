@@ -58,6 +58,7 @@ declare namespace Api {
     line: string;
     call: number | null;
     count: string | null;
+    question: Question | null;
   }
   interface Best {
     seat: number;
@@ -79,6 +80,7 @@ declare namespace Api {
     title: string;
     detail: string;
     fixes: Action[];
+    tops: Record<Pile, string | null>;
   }
   interface Camera {
     number: number;
@@ -127,6 +129,8 @@ declare namespace Api {
     facts: Fact[];
     bests: Best[];
     moments: MomentReport[];
+    disputed_seat: number | null;
+    uncounted_seat: number | null;
   }
   interface Explanation {
     explanation: string[];
@@ -300,6 +304,7 @@ declare namespace Api {
     left: [number, number] | null;
     holdings: [number, number] | null;
     round: number;
+    fewest: [number, number] | null;
   }
   interface Notice {
     code: string;
@@ -324,7 +329,7 @@ declare namespace Api {
     name: string | null;
     record: ComputerRecord;
   }
-  type Phase = "waiting" | "playing" | "stalled" | "reshuffling" | "between_rounds" | "asking" | "over" | "paused";
+  type Phase = "waiting" | "playing" | "stalled" | "reshuffling" | "between_rounds" | "asking" | "lost_track" | "over" | "paused";
   interface PhotoFinishState {
     call: number;
     times: number[];
@@ -370,6 +375,7 @@ declare namespace Api {
     trends: Trend[];
     rivalries: Rivalry[];
   }
+  type Question = "who_won" | "win_stands" | "cards_left";
   interface Refusal {
     error: string;
     answers: Choice[];
@@ -415,6 +421,8 @@ declare namespace Api {
     runs: boolean;
     restart: string;
     flips_from: string;
+    covered_foul: string;
+    wait_for_flips: boolean;
   }
   interface RulesReply {
     presets: Preset[];

@@ -12,6 +12,9 @@ const TUNES = {
   no_win: [392, 330, 262],
   round: [659, 784],
   claim: [330, 330],
+  flip_owed: [440, 587],
+  lost_track: [392, 330],
+  mixed_deck: [392, 330],
 };
 const GENTLE = [440, 392];
 const VIRTUAL_CARD = [880];

@@ -1,6 +1,7 @@
 // The page for all of play: readable from across the room, and never in need of a touch.
+import { obeyLive } from "../lib/api.js";
 import { isLive, namesOf } from "../lib/state.js";
-import { callList, worthListing } from "../parts/calls.js";
+import { callList } from "../parts/calls.js";
 import { bannerButtons, controls, fixCall, installKeys } from "../parts/controls.js";
 import { endingView, liveEnding } from "../parts/ending.js";
 import { highlightsButton } from "../parts/highlights.js";
@@ -28,11 +29,11 @@ export function playPage(visit) {
   /** @param {Api.LiveState} state */
   function draw(state) {
     const ending = endingOf(state);
-    const calls = worthListing(state.calls).sort((a, b) => b.time - a.time || b.id - a.id);
+    const calls = [...state.calls].sort((a, b) => b.time - a.time || b.id - a.id);
     const view = { names: namesOf(state), zero: state.game?.started ?? 0, label: "Calls, newest first" };
     return html`<div class="live">
       <div class="stage">
-        ${ending ? endingView(ending, whatNext(state, ending)) : liveTable(state, bannerButtons(state))}
+        ${ending ? endingView(ending, whatNext(state, ending), obeyLive) : liveTable(state, bannerButtons(state))}
         ${controls(state)}
       </div>
       <aside aria-label="Camera and calls">

@@ -20,6 +20,10 @@ const ICONS = {
   claim: "query",
   round: "flag",
   took: "download",
+  disputed: "query",
+  flip_owed: "flip",
+  lost_track: "query",
+  mixed_deck: "warning",
   lost: "warning",
 };
 
@@ -34,31 +38,45 @@ export const callWords = (call, names) =>
     <small>${call.detail}${call.withdrawn ? " (withdrawn)" : ""}</small>
   </span>`;
 
+/** @typedef {{ names: string[], zero: number, chosen?: number, label: string }} View */
+
+/** @type {(call: Api.CallReport, view: View, onTap: (call: Api.CallReport) => unknown) => unknown} */
+const row = (call, { names, zero, chosen }, onTap) =>
+  html`<li class="call ${call.call} ${call.withdrawn ? "withdrawn" : ""}">
+    <button
+      data-key=${call.id}
+      aria-current=${call.id === chosen ? "true" : nothing}
+      ?disabled=${call.withdrawn}
+      @click=${() => onTap(call)}
+    >
+      ${call.card ? cardChip(call.card) : html`<span class="sign">${callIcon(call.call)}</span>`}
+      ${callWords(call, names)}
+      <time>${clock(call.time - zero)}</time>
+    </button>
+  </li>`;
+
 /**
+ * The calls that stand, in the order given. Withdrawn ones are one tap further in.
  * @param {Api.CallReport[]} calls
- * @param {{ names: string[], zero: number, chosen?: number, label: string }} view
+ * @param {View} view
  * @param {(call: Api.CallReport) => unknown} onTap
  */
-export const callList = (calls, { names, zero, chosen, label }, onTap) =>
-  html`<ol class="calls" aria-label=${label}>
-    ${repeat(
-      calls,
+export function callList(calls, view, onTap) {
+  /** @param {Api.CallReport[]} some */
+  const rows = (some) =>
+    repeat(
+      some,
       (call) => call.id,
-      (call) => html`<li class="call ${call.call} ${call.withdrawn ? "withdrawn" : ""}">
-        <button
-          data-key=${call.id}
-          aria-current=${call.id === chosen ? "true" : nothing}
-          ?disabled=${call.withdrawn}
-          @click=${() => onTap(call)}
-        >
-          ${call.card ? cardChip(call.card) : html`<span class="sign">${callIcon(call.call)}</span>`}
-          ${callWords(call, names)}
-          <time>${clock(call.time - zero)}</time>
-        </button>
-      </li>`,
-    )}
+      (call) => row(call, view, onTap),
+    );
+  const withdrawn = calls.filter((call) => call.withdrawn);
+  const aside = html`<li class="second-thoughts">
+    <details>
+      <summary>Withdrawn calls (${withdrawn.length})</summary>
+      <ol aria-label="Withdrawn calls">${rows(withdrawn)}</ol>
+    </details>
+  </li>`;
+  return html`<ol class="calls" aria-label=${view.label}>
+    ${rows(calls.filter((call) => !call.withdrawn))} ${withdrawn.length ? aside : nothing}
   </ol>`;
-
-/** The calls that stand, and the withdrawn ones that people will have heard. */
-export const worthListing = (/** @type {Api.CallReport[]} */ calls) =>
-  calls.filter((call) => !call.withdrawn || ["foul", "late", "win"].includes(call.call));
+}

@@ -4,7 +4,7 @@ import { confirmed } from "../lib/dialogs.js";
 import { onKeys } from "../lib/input.js";
 import { inGame, isLive, namesOf } from "../lib/state.js";
 import { html, nothing } from "../vendor/lit.js";
-import { askResult, fixesFor, fixKeys, obeyIfSure, offerFixes } from "./fixes.js";
+import { answersTo, askResult, fixesFor, fixKeys, obeyIfSure, offerFixes } from "./fixes.js";
 import { icon } from "./icons.js";
 
 /** @param {Api.LiveState} state */
@@ -73,11 +73,8 @@ export function bannerButtons(/** @type {Api.LiveState} */ state) {
   let buttons = null;
   if (!source) buttons = html`<a class="button primary" href="#/">Choose a camera</a>`;
   else if (state.looking) buttons = answer("Start", () => changeSettings({ start: true }));
-  else if (state.phase === "asking") {
-    buttons = state.players.map(({ name, seat }) =>
-      answer(`${name} won`, () => obeyLive({ action: "winner", player: seat })),
-    );
-  } else if (source.ended) buttons = html`<a class="button primary" href="#/">Play a game</a>`;
+  else if (banner.question) buttons = answersTo(state, gameOf(state));
+  else if (source.ended) buttons = html`<a class="button primary" href="#/">Play a game</a>`;
   else if (shown?.call === "took" && shown.player) {
     const player = 3 - shown.player;
     buttons = answer("Other way round", () => obeyLive({ action: "wrong_player", call: shown.id, player }));

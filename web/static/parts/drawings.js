@@ -103,6 +103,12 @@ const RULE_PICTURES = {
     faceUp("10H", 78, 60, 2, 6),
     svg`<path class="arrow" d="m120 58 10 10 22-26" />`,
   ],
+  covered_foul: [
+    faceUp("9S", 52, 52, 2, -12),
+    faceUp("10H", 78, 60, 2, 6),
+    svg`<path class="arrow" d="m122 42 28 28m0-28-28 28" />`,
+  ],
+  wait_for_flips: [faceUp("4D", 60, 56, 2), faceDown(122, 56, "", "", 2)],
   tops_stay: [faceDown(48, 60, "", "", 1.9), arrow("M102 56H78", 78, 56, 180), faceUp("JD", 134, 56, 2)],
   reshuffle: [
     placed(62, 56, -16, 1.9, blank("back")),

@@ -2,6 +2,7 @@
 import { ask, following } from "../lib/api.js";
 import { html, keyed, nothing } from "../vendor/lit.js";
 import { raceChart } from "./charts.js";
+import { cardsLeftButton, winStandsButtons } from "./fixes.js";
 import { icon } from "./icons.js";
 import { fitted } from "./table.js";
 
@@ -16,11 +17,20 @@ const confetti = () =>
     })}
   </div>`;
 
+/** @type {(ending: Api.Ending, obey?: Obey) => unknown} */
+function question({ players: names, disputed_seat: out, uncounted_seat: loser }, obey) {
+  if (loser && !obey) return html`<p>How many cards has <bdi>${names[loser - 1]}</bdi> left?</p>`;
+  if (!obey || !(loser || out)) return nothing;
+  const game = { names, session: null, obey };
+  return html`<div class="answers">${loser ? cardsLeftButton(loser, game) : winStandsButtons(Number(out), game)}</div>`;
+}
+
 /**
  * @param {Api.Ending} ending
  * @param {unknown} [footer]
+ * @param {Obey} [obey] Without it, a question is shown but cannot be answered here.
  */
-export const endingView = (ending, footer = nothing) =>
+export const endingView = (ending, footer = nothing, obey = undefined) =>
   html`<section class="felt ending" aria-label="The result">
     ${ending.winner_seat ? keyed(`${ending.game} ${ending.winner_seat}`, confetti()) : nothing}
     <div class="cloth">
@@ -29,6 +39,7 @@ export const endingView = (ending, footer = nothing) =>
           ${ending.winner_seat ? icon("trophy") : nothing}<span>${ending.title}</span>
         </h1>
         <p class="margin">${ending.margin} ${ending.match ? html`<b>${ending.match}</b>` : nothing}</p>
+        ${question(ending, obey)}
         <ul class="bests">
           ${ending.bests.map(({ text }) => html`<li>${icon("star")}<span><b>Personal best!</b> ${text}</span></li>`)}
         </ul>
@@ -59,7 +70,7 @@ export function liveEnding(redraw) {
   /** @param {Api.LiveState} state */
   return ({ phase, winner, game_id: id, calls, players, match }) => {
     if (phase !== "over" || !winner || !id) return null;
-    const key = [id, calls.map((call) => call.withdrawn), players.map(({ name }) => name), match];
+    const key = [id, calls.map((call) => call.withdrawn), players.map((each) => [each.name, each.cards_left, each.fewest_left]), match];
     const ending = follow(key, () => ask("GET /games/{}/ending", { id }));
     return ending?.game === id && ending.winner_seat === winner ? ending : null;
   };

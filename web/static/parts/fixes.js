@@ -11,7 +11,8 @@ import { icon } from "./icons.js";
  * @typedef {{ key: string, label: string, act: () => Promise<unknown> }} Fix
  */
 
-const FIX_KEYS = [..."cpnfax"];
+const FIX_KEYS = [..."cpnofax"];
+const MOST_CARDS = 30; // offered as the loser's count
 const SETTLING = 500; // ms after a fix in which another key is taken for a bounce
 
 /** @type {(title: string, above?: unknown) => Promise<string | null>} */
@@ -74,12 +75,13 @@ export function fixesFor(call, game, isLast) {
     if (card) await game.obey({ action: "wrong_card", call: call.id, card });
   }
   // A missed card usually shows up as a misfit after it.
-  const before = !isLast || call.fixes.includes("no_foul");
+  const before = Boolean(call.card) && (!isLast || call.fixes.includes("no_foul"));
   /** @type {Partial<Record<Api.Action, Fix>>} */
   const all = {
     no_foul: { key: "n", label: "No foul", act: plainly("no_foul") },
     wrong_card: { key: "c", label: "Wrong card", act: wrongCard },
     wrong_player: { key: "p", label: "Wrong player", act: () => wrongPlayer(call, game) },
+    was_foul: { key: "o", label: "That was a foul", act: plainly("was_foul") },
     was_flip: { key: "f", label: "That was a flip", act: plainly("was_flip") },
     add_card: { key: "a", label: "Add a missed card", act: () => addCard(call, game, before) },
     remove: { key: "x", label: "Remove", act: plainly("remove") },
@@ -132,6 +134,42 @@ export async function offerFixes(call, game, isLast) {
 /** @type {(question: string, label: string, command: Command, game: Game) => Promise<void>} */
 export async function obeyIfSure(question, label, command, game) {
   if (await confirmed(question, label)) await game.obey(command);
+}
+
+/** @type {(label: string, act: () => unknown) => unknown} */
+const answer = (label, act) => html`<button class="primary" @click=${act}>${label}</button>`;
+
+/** @type {(player: number, game: Game) => unknown} */
+export const winStandsButtons = (player, { obey }) => [
+  answer("It stands", () => obey({ action: "winner", player })),
+  answer("No win", () => obey({ action: "void" })),
+];
+
+/** @type {(loser: number, game: Game) => unknown} */
+export function cardsLeftButton(loser, { names, obey }) {
+  const title = `How many cards has ${names[loser - 1]} left?`;
+  const counts = Array.from({ length: MOST_CARDS }, (_, index) => index + 1);
+  return answer(title, async () => {
+    /** @type {number | null} */
+    const count = await dialog(
+      title,
+      (close) => html`<div class="numbers">
+        ${counts.map((each) => html`<button @click=${() => close(each)}>${each}</button>`)}
+      </div>`,
+    );
+    if (count) await obey({ action: "cards_left", count });
+  });
+}
+
+/**
+ * The answers to the question on the banner.
+ * @type {(state: Api.LiveState, game: Game) => unknown}
+ */
+export function answersTo({ banner, calls, players, winner }, game) {
+  const player = calls.find((call) => call.id === banner.call)?.player;
+  if (banner.question === "win_stands" && player) return winStandsButtons(player, game);
+  if (banner.question === "cards_left" && winner) return cardsLeftButton(3 - winner, game);
+  return players.map(({ name, seat }) => answer(`${name} won`, () => game.obey({ action: "winner", player: seat })));
 }
 
 /**

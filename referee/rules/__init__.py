@@ -1,10 +1,10 @@
-"""House rules as data: what they are, whether they add up, and what they mean in plain words."""
+"""House rules as data: what they are, whether they add up, and what they mean in plain words.
+
+What they do to the cards is in ``variants``. Nothing in this folder knows of cameras or doubt.
+"""
 
 from __future__ import annotations
 
-import difflib
-import re
-import reprlib
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, fields, replace
 from enum import StrEnum
@@ -12,17 +12,9 @@ from typing import Any
 
 from referee.cards import Card
 from referee.errors import InputError
+from referee.rules.settings import checked
 
 MATCH_FORMS = ("single", "best-of", "points")
-_RANGES = {
-    "side_pile": (0, 25),
-    "stock": (1, 25),
-    "stall_seconds": (1, 120),
-    "match_target": (1, 999),
-}
-_TYPE_WORDS = {bool: "true or false", int: "a whole number", float: "a number", str: "text"}
-_LONGEST_TEXT, _LARGEST = 60, 10**9
-_UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
 
 
 class Restart(StrEnum):
@@ -38,10 +30,19 @@ class FlipSource(StrEnum):
     OWN_PILE = "own-pile"  # the player's own draw pile, so that a flip counts toward going out
 
 
+class CoveredFoul(StrEnum):
+    """What becomes of a win by a player who covered their own called foul."""
+
+    ASK = "ask"
+    VOID = "void"
+    COUNTS = "counts"
+
+
 _CHOICES: dict[str, tuple[str, ...]] = {
     "match": MATCH_FORMS,
     "restart": tuple(Restart),
     "flips_from": tuple(FlipSource),
+    "covered_foul": tuple(CoveredFoul),
 }
 
 
@@ -65,6 +66,8 @@ class Rules:
     runs: bool = False  # several cards may go down at once, so that only the last one shows
     restart: str = Restart.RESHUFFLE.value
     flips_from: str = FlipSource.SIDE_PILE.value
+    covered_foul: str = CoveredFoul.ASK.value
+    wait_for_flips: bool = False  # a card played before both flips are down is a foul
 
     @property
     def deck_size(self) -> int:
@@ -105,7 +108,11 @@ class Rules:
 
     def changed(self, settings: Mapping[str, Any]) -> Rules:
         """These rules with some settings replaced. Raises InputError if they make no game."""
-        values = {key: _checked(key, value) for key, value in settings.items()}
+        defaults = {field.name: field.default for field in fields(Rules)}
+        values = {
+            key: checked(key, value, defaults, _CHOICES.get(key, ()))
+            for key, value in settings.items()
+        }
         rules = replace(self, **values)
         if rules.own_flips != self.own_flips and not rules.rounds:
             rules = rules._dealt_afresh(self)
@@ -183,10 +190,24 @@ class Rules:
             "Two jokers are wild: a joker goes on anything, and anything goes on a joker."
             if self.jokers
             else "No jokers.",
-            "A win with a foul that was played over "
-            f"{'counts' if self.win_with_foul else 'does not count'}.",
+            *self._fouls(),
             f'The referee asks "Stuck?" after {self.stall_seconds:g} seconds without a card.',
             match[self.match],
+        ]
+
+    def _fouls(self) -> list[str]:
+        early = ["A card played before both flips are down is a foul."] * self.wait_for_flips
+        if not self.win_with_foul:
+            return [*early, "A win with a foul that was played over does not count."]
+        outcome = {
+            CoveredFoul.ASK: "the players say whether the win stands",
+            CoveredFoul.VOID: "the win does not count",
+            CoveredFoul.COUNTS: "the win counts",
+        }[CoveredFoul(self.covered_foul)]
+        return [
+            *early,
+            "A foul that the opponent plays on is accepted.",
+            f"If a player covers their own foul and goes out, {outcome}.",
         ]
 
     def _flipping(self) -> list[str]:
@@ -220,35 +241,3 @@ class Rules:
         }[Restart(self.restart)]
         ending = "The first to play all their cards wins."
         return [*row, f"When the {source} run out, {restart}.", ending]
-
-
-def _checked(key: str, value: Any) -> Any:
-    defaults = {field.name: field.default for field in fields(Rules)}
-    if key not in defaults:
-        near = difflib.get_close_matches(key, defaults, n=1)
-        cure = f"did you mean {near[0]}?" if near else f"the settings are {', '.join(defaults)}."
-        raise InputError(f"There is no setting called {key[:_LONGEST_TEXT]!r}; {cure}")
-    items = value if isinstance(value, list | tuple) else [value]
-    if any(isinstance(item, int) and abs(item) > _LARGEST for item in items):
-        raise InputError(f"The number given for {key} is far too large.")
-    shown = reprlib.repr(value)
-    if key == "cards":
-        pair = list(value) if isinstance(value, list | tuple) else [value, value]
-        if len(pair) != 2 or any(type(count) is not int or count < 1 for count in pair):
-            raise InputError(
-                f"cards must be a number above 0, or two such as [18, 22], not {shown}."
-            )
-        return tuple(pair)
-    if key in _CHOICES:
-        choice = re.sub(r"[ _]", "-", value.strip().lower()) if isinstance(value, str) else None
-        if choice not in _CHOICES[key]:
-            raise InputError(f"{key} must be one of {', '.join(_CHOICES[key])}, not {shown}.")
-        return choice
-    wanted: Any = type(defaults[key])
-    if type(value) is not wanted and not (wanted is float and type(value) is int):
-        raise InputError(f"{key} must be {_TYPE_WORDS[wanted]}, not {shown}.")
-    if key in _RANGES and not _RANGES[key][0] <= value <= _RANGES[key][1]:
-        raise InputError(f"{key} must be from {_RANGES[key][0]} to {_RANGES[key][1]}, not {shown}.")
-    if key == "name" and not (0 < len(value) <= _LONGEST_TEXT and not _UNPRINTABLE.search(value)):
-        raise InputError(f"name must be 1 to {_LONGEST_TEXT} printable characters.")
-    return wanted(value)

@@ -7,7 +7,8 @@ from enum import Enum
 from typing import TypeAlias, assert_never
 
 from referee.cards import Card
-from referee.events import Pile
+from referee.events import Kind, Pile
+from referee.rules.variants import Offence
 
 
 class Plain(Enum):
@@ -21,6 +22,10 @@ class Plain(Enum):
     THEIR_WORD = "The players' word"
     ABANDONED = "Abandoned"
     COUNT_AGREES = "The count agrees"
+    VOIDED = "The players say that the win does not stand"
+    FLIP_OWED = "The other flip is down"
+    LOST_TRACK = "The cards have stopped making sense, so nobody is accused and nobody wins"
+    MIXED_DECK = "The same cards have come up twice, so two decks may be mixed. Play goes on"
 
 
 class Doubt(Enum):
@@ -33,6 +38,7 @@ class Doubt(Enum):
     RACE = "it may have lost a race"
     NOT_LANDED = "it may not have been let go"
     GAME_OVER = "the game may be over"
+    LOST_TRACK = "the game could not be followed"
     NO_JOKERS = "these rules have no jokers"
 
 
@@ -43,8 +49,9 @@ class Landed:
     card: Card
     on: Card | None
     run: int = 1
-    allowed: bool = False
+    ruled: Kind | None = None  # by the players
     doubt: Doubt | None = None
+    offence: Offence | None = None
 
 
 @dataclass(frozen=True)
@@ -67,7 +74,8 @@ class Stuck:
 class WentOut:
     counted: bool  # every card was seen to go
     fouls: int
-    void: bool
+    covered: int  # of those fouls, by the player who made them
+    result: Kind
 
 
 @dataclass(frozen=True)
@@ -102,38 +110,52 @@ def words(reason: Reason) -> str:
     match reason:
         case Plain():
             return reason.value
-        case Landed(card, on, run, allowed, doubt):
-            text = f"{card.word.capitalize()} on {on.word if on else 'an unseen card'}"
-            text += f", ending a run of {run}" if run > 1 else ""
-            text += ", allowed by the players" if allowed else ""
-            return f"{text}, but {doubt.value}" if doubt else text
+        case Landed():
+            return _landed(reason)
         case LostRace(margin):
-            return (
-                f"Lost the race by {margin:.2f} s" if margin else "Lost the race: too close to time"
-            )
+            return "Lost the race" + (f" by {margin:.2f} s" if margin else ": too close to time")
         case TakenBack(card):
             return f"{card.word.capitalize()} taken back"
         case Stuck(blocked, flips):
             text = "Stuck? No card can fit." if blocked else "Stuck?"
             return text if flips is None else f"{text} {_count(flips, 'flip')} left"
-        case WentOut(counted, fouls, void):
-            text = (
-                "Played every card"
-                if counted
-                else "Laid the last card, though the count is not certain"
-            )
-            text += f", with {_count(fouls, 'foul')} standing" if fouls else ""
-            return f"{text}, so the win does not count" if void else text
+        case WentOut():
+            return _went_out(reason)
+        case NotOut(None):
+            return "Not certain: the count cannot show it"
         case NotOut(left):
-            if left is None:
-                return "Not certain: the count cannot show it"
-            return f"Not out yet: {_count(left, 'card')} left by the count"
+            return f"Not out yet: {_count(left or 0, 'card')} left by the count"
         case RoundEnded(number, played_out, blocked):
             stopped = "blocked, with nothing to flip" if blocked else "the piles were taken"
             return f"Round {number}: {'played out' if played_out else stopped}"
         case Took(pile, seen, (one, two)):
-            return (
-                f"{'Took' if seen else 'Probably took'} the {pile} pile. Cards now: {one} to {two}"
-            )
+            verb = "Took" if seen else "Probably took"
+            return f"{verb} the {pile} pile. Cards now: {one} to {two}"
         case _:
             assert_never(reason)
+
+
+def _landed(reason: Landed) -> str:
+    parts = [
+        f"{reason.card.word.capitalize()} on {reason.on.word if reason.on else 'an unseen card'}"
+    ]
+    if reason.run > 1:
+        parts.append(f"ending a run of {reason.run}")
+    if reason.offence:
+        parts.append(reason.offence.value)
+    if reason.ruled:
+        parts.append(f"{'allowed' if reason.ruled is Kind.PLAY else 'called'} by the players")
+    if reason.doubt:
+        parts.append(f"but {reason.doubt.value}")
+    return ", ".join(parts)
+
+
+def _went_out(reason: WentOut) -> str:
+    text = "Played every card"
+    if not reason.counted:
+        text = "Laid the last card, though the count is not certain"
+    if reason.covered and reason.result is not Kind.WIN:
+        text += f", but covered {_count(reason.covered, 'foul')} of their own"
+    elif reason.fouls:
+        text += f", with {_count(reason.fouls, 'foul')} standing"
+    return f"{text}, so the win does not count" if reason.result is Kind.NO_WIN else text

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from statistics import median
 
 _PLAYS = 16  # the pace is taken from this many of the latest plays
-_OVER_USUAL, _OVER_LONGEST = 2.0, 1.3  # the prompt waits this many times those gaps
+_OVER_USUAL = 2.0  # the prompt waits this many times the usual gap
+_OVER_LONGEST = 1.3  # and this many times the longest
 _SLOWEST = 5.0  # but at most this many times the setting
 _FLUKE = 8  # with this many gaps known, the longest one is left out
 

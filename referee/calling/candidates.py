@@ -1,0 +1,111 @@
+"""One card as the belief sees it: all that a call on it may ask."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Callable, Collection, Mapping, Sequence
+from typing import NamedTuple
+
+from referee.calling.reasons import Reason
+from referee.calling.rulings import Ruling
+from referee.cards import Card
+from referee.events import Kind, Tally
+from referee.inference.belief import Belief, chance
+from referee.inference.evidence import Arrival
+from referee.inference.moves import Move
+
+
+class Deal(NamedTuple):
+    """The cards so far, and what has been made of them. Its mappings are by cause."""
+
+    belief: Belief
+    arrivals: Sequence[Arrival]
+    said: Mapping[int, Ruling]
+    tallies: Mapping[int, Tally]
+    lawless: Collection[int]  # the cards that were laid while the game made no sense
+    now: float
+
+
+class Candidate:
+    """``kind`` is the card's likeliest explanation, and ``move`` the likeliest of that kind."""
+
+    def __init__(self, deal: Deal, place: int) -> None:
+        self.deal, self._place = deal, place
+        self.seen = deal.arrivals[place]
+        self.old = deal.said.get(self.seen.cause)
+        self._chances: dict[Kind | None, float] = defaultdict(float)
+        for history in deal.belief:
+            self._chances[history.moves[place].kind] += history.weight
+        self.kind = max(self._chances, key=self._chances.__getitem__)
+        self.history = next(each for each in deal.belief if each.moves[place].kind is self.kind)
+        self.move = self.history.moves[place]
+
+    def chance_of(self, kind: Kind | None) -> float:
+        return self._chances.get(kind, 0.0)
+
+    def chance_that(self, holds: Callable[[Move], object]) -> float:
+        return chance(self.deal.belief, lambda history: holds(history.moves[self._place]))
+
+    def likeliest_besides(self, kind: Kind) -> Move | None:
+        moves = (history.moves[self._place] for history in self.deal.belief)
+        return next((move for move in moves if move.kind is not kind), None)
+
+    def was_called(self, *kinds: Kind) -> bool:
+        return (self.old.kind if self.old else self.seen.told.kind) in kinds
+
+    @property
+    def is_lawless(self) -> bool:
+        return self.seen.cause in self.deal.lawless
+
+    @property
+    def taken_back(self) -> bool:
+        return Kind.TAKE_BACK in self._next_moves()
+
+    @property
+    def played_over(self) -> bool:
+        return bool(self._next_moves())
+
+    @property
+    def beneath(self) -> Card | None:
+        """None for a card that was never seen."""
+        on, said = self.move.on, self.deal.said
+        if on is None or on.cause is None:
+            return None
+        return on.card or (said[on.cause].card if on.cause in said else None)
+
+    @property
+    def beneath_read(self) -> float:
+        """The chance that the card beneath was read right."""
+        cause = self.move.on and self.move.on.cause
+        return next((each for each in self.deal.arrivals if each.cause == cause), self.seen).read
+
+    @property
+    def shown_beneath(self) -> Card | None:
+        """The top card that the players had been shown, whatever may have come unseen."""
+        if not self._place:
+            return None
+        before = self.deal.tallies[self.deal.arrivals[self._place - 1].cause]
+        return before.top(self.seen.sighting.pile)
+
+    def fouls_left_lying(self, cards: int) -> int:
+        """Among so many cards before it, the called fouls less the cards taken back."""
+        recent = self.deal.arrivals[max(self._place - cards, 0) : self._place]
+        kinds = [self.deal.said[each.cause].kind for each in recent if each.cause in self.deal.said]
+        return kinds.count(Kind.FOUL) - kinds.count(Kind.TAKE_BACK)
+
+    def ruled(
+        self,
+        kind: Kind,
+        reason: Reason,
+        player: int | None,
+        card: Card | None = None,
+        margin: float | None = None,
+        holdings: tuple[int, int] | None = None,
+    ) -> Ruling:
+        seen = self.seen
+        details = (card or seen.card, player, margin, holdings, self.deal.tallies[seen.cause])
+        return Ruling(kind, seen.time, reason, seen.cause, seen.sighting.pile, *details)
+
+    def _next_moves(self) -> list[Kind | None]:
+        later = self.history.moves[self._place + 1 :]
+        return [each.kind for each in later if each.on and each.on.cause == self.seen.cause]

@@ -1,0 +1,94 @@
+"""How sure the belief must be that a player has gone out, and when to ask instead."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from referee.calling.candidates import Deal
+from referee.calling.rulings import Ruling
+from referee.events import LANDINGS, PLAYERS, Kind, Pile, opponent
+from referee.inference.belief import History, chance_out
+from referee.inference.evidence import Arrival
+from referee.inference.signs import Signs, quiet_marks
+from referee.rules.position import Position
+
+# The chance that a player is out
+_WON = 0.97
+_WON_AT_LAST = 0.95  # less will do once waiting can show no more
+_STANDS = 0.5  # a win that has been called stands while it has this chance
+_CONTESTED = 0.04  # nobody is named while the other player has this chance
+_WORTH_ASKING = 0.3
+
+_LEFTOVERS = 3  # cards tossed down after a sure win, after which none is part of the game
+
+
+class GoingOut(NamedTuple):
+    player: int
+    last_card: Arrival
+    position: Position
+
+
+class Outlook(NamedTuple):
+    """``waits`` are the times at which more may be known."""
+
+    out: GoingOut | None = None
+    asking: bool = False
+    waits: tuple[float, ...] = ()
+
+
+class Fouls(NamedTuple):
+    """One player's called fouls that were not taken back, and those that they covered."""
+
+    standing: int
+    covered: int
+
+
+def outlook(deal: Deal, signs: Signs, patience: float, named: int | None) -> Outlook:
+    """``named`` is the player who has been called as out, if any."""
+    out = {player: chance_out(deal.belief, player) for player in PLAYERS}
+    player = max(out, key=out.__getitem__)
+    if not out[player]:
+        return Outlook()
+    best = next(history for history in deal.belief if history.position.out == player)
+    marks = quiet_marks(max(best.active, signs.since), patience)
+    place = _last_card(best, player)
+    seen, laid = deal.arrivals[place], best.moves[place].laid
+    let_go = seen.let_go_at
+    needed = _STANDS if named == player else _WON_AT_LAST if deal.now >= marks[-1] else _WON
+    sure = out[player] >= needed and out[opponent(player)] < _CONTESTED
+    # A misfit that might have been misread is as likely the loser's leftover.
+    misread = laid is not None and laid.card is None and signs.shout != player
+    if sure and deal.now >= let_go and not misread:
+        return Outlook(GoingOut(player, seen, best.position))
+    waited = deal.now >= marks[-2] or bool(signs.shout)
+    return Outlook(None, waited and sum(out.values()) > _WORTH_ASKING, (let_go, *marks))
+
+
+def is_beyond_recall(deal: Deal) -> bool:
+    """Whether a called win is so sure that no later card is to be weighed against it."""
+    stacks = deal.belief[0].position.piles
+    leftovers = sum(laid.kind is None for stack in stacks for laid in stack)
+    return leftovers >= _LEFTOVERS and chance_out(deal.belief) > _WON
+
+
+def fouls_of(player: int, rulings: Iterable[Ruling]) -> Fouls:
+    """Only what was called counts, so that a result never speaks of a foul that no list shows."""
+    standing = covered = 0
+    fouled: set[Pile | None] = set()  # the piles whose top card is one of them
+    for ruling in sorted(rulings, key=lambda ruling: ruling.time):
+        if ruling.kind in (Kind.RESHUFFLE, Kind.TOOK):
+            fouled.clear()
+        if ruling.pile in fouled:
+            fouled.remove(ruling.pile)
+            standing -= ruling.kind is Kind.TAKE_BACK
+            covered += ruling.kind in LANDINGS - {Kind.FLIP} and ruling.player == player
+        if ruling.kind is Kind.FOUL and ruling.player == player:
+            fouled.add(ruling.pile)
+            standing += 1
+    return Fouls(standing, covered)
+
+
+def _last_card(history: History, player: int) -> int:
+    laid = (move.laid for move in history.moves)
+    return max((n for n, card in enumerate(laid) if card and card.player == player), default=0)

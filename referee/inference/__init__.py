@@ -1,0 +1,1 @@
+"""What probably happened: the evidence, people's habits, and the belief that joins them."""

@@ -1,0 +1,211 @@
+"""The likeliest histories of a deal so far: a beam search over the moves that explain each card."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Iterable, Iterator
+from operator import attrgetter
+from typing import NamedTuple, TypeAlias
+
+from referee.events import PLAYERS, Kind
+from referee.inference import deals, habits
+from referee.inference.evidence import Arrival
+from referee.inference.moves import NOTHING, Move, Situation, moves
+from referee.inference.unseen import Prelude, preludes
+from referee.rules.position import Position
+from referee.rules.variants import Variant
+
+_WIDTH = 16  # histories kept
+_EXTENDED = 24  # of the likeliest moves are played out, since some merge
+_FAINT = 3e-5  # of the likeliest one's weight: a history that weighs less is dropped
+_MOST_GAIN = 8  # unseen moves make a card at most this many times likelier
+_ONE_EACH = 2  # odds for a pair of flips that came from different players
+
+_by_weight = attrgetter("weight")
+
+
+class Opener(NamedTuple):
+    """The first flip of a pair."""
+
+    time: float = 0.0
+    prompted: bool = False
+    player: int | None = None  # as the sighting named them
+    slow_odds: float = 1.0  # that its partner takes longer than most
+
+
+class History(NamedTuple):
+    """``moves`` has one for each sighting. ``active`` is when a card last came or went."""
+
+    weight: float
+    position: Position
+    moves: tuple[Move, ...] = ()
+    active: float = 0.0
+    opener: Opener = Opener()
+
+    def partner_odds(self, now: float) -> float:
+        """The odds that the flip which is owed has not come by ``now``."""
+        position, opener = self.position, self.opener
+        if position.owed is None or position.out or not position.stack(position.owed):
+            return 1.0
+        if now >= opener.time + habits.FLIP_PAIR:
+            return habits.SLOW_PARTNER if opener.prompted else habits.NO_PARTNER
+        return opener.slow_odds if now >= opener.time + habits.TOGETHER else 1.0
+
+
+Belief: TypeAlias = tuple[History, ...]  # likeliest first; the weights add up to 1
+
+
+class Context(NamedTuple):
+    """What every history shares."""
+
+    variant: Variant
+    prompted_at: float = -math.inf  # when "Stuck?" was last asked
+    mixed_before: bool = False
+
+
+class Update(NamedTuple):
+    belief: Belief
+    likelihood: float  # how much likelier the game made the card than chance would
+
+
+class _Option(NamedTuple):
+    weight: float
+    history: History
+    at: Situation
+    move: Move
+
+
+def believing(histories: Iterable[History]) -> Belief:
+    """Merge histories that no later card could tell apart, and keep the likeliest."""
+    merged: dict[object, History] = {}
+    for history in sorted(histories, key=_by_weight, reverse=True):
+        position = history.position
+        tops = [(stack[-1:], stack[-2].ranks if stack[1:] else None) for stack in position.piles]
+        counts = (position.held, position.left, position.stocks, position.known, position.unowned)
+        key = (*tops, counts, position.owed, position.out)
+        first = merged.setdefault(key, history)
+        if first is not history:
+            merged[key] = History(first.weight + history.weight, *first[1:])
+    return reweighed(sorted(merged.values(), key=_by_weight, reverse=True)[:_WIDTH], lambda _: 1)
+
+
+def reweighed(belief: Iterable[History], odds: Callable[[History], float]) -> Belief:
+    weighed = [(history.weight * odds(history), history) for history in belief]
+    total = sum(weight for weight, _ in weighed)
+    scaled = (History(weight / total, *history[1:]) for weight, history in weighed if weight)
+    return tuple(sorted(scaled, key=_by_weight, reverse=True))
+
+
+def chance(belief: Belief, holds: Callable[[History], object]) -> float:
+    return sum(history.weight for history in belief if holds(history))
+
+
+def chance_out(belief: Belief, player: int | None = None) -> float:
+    """That the player has gone out, or that either has."""
+    players = (player,) if player else PLAYERS
+    return sum(history.weight for history in belief if history.position.out in players)
+
+
+def updated(belief: Belief, context: Context, seen: Arrival) -> Update:
+    """The belief once a card has shown on a pile."""
+    options = _options(belief, context, seen)
+    likelihood = sum(option.weight for option in options)
+    if not options:  # a log can ask for the impossible, such as a flip by a player who is out
+        options = [_Option(1.0, belief[0], Situation(context.variant, belief[0].position), NOTHING)]
+    extended = (each for option in options[:_EXTENDED] for each in _extended(option, seen))
+    return Update(believing(extended), likelihood)
+
+
+def _options(belief: Belief, context: Context, seen: Arrival) -> list[_Option]:
+    """The moves that are worth keeping, likeliest first."""
+    options: list[_Option] = []
+    least, most_unseen = 0.0, seen.most_unseen
+    for history in belief:
+        at = _situation(history, context, seen)
+        options.append(_Option(history.weight * (1 - seen.landed), history, at, NOTHING))
+        starts = [Prelude(1.0, at)]
+        if history.weight * most_unseen * _MOST_GAIN > least or not any(at.position.stocks):
+            starts += preludes(at, seen)
+        for start in starts:
+            before = history.weight * start.odds
+            if before * _MOST_GAIN <= least and start.at is not at:
+                continue
+            for odds, move in moves(start.at, seen, least / before):
+                if (weight := odds * before) > least:
+                    least = max(least, weight * _FAINT)
+                    move = move._replace(restart=True) if start.restart else move
+                    options.append(_Option(weight, history, start.at, move))
+    return sorted((each for each in options if each.weight > least), key=_by_weight, reverse=True)
+
+
+def _situation(history: History, context: Context, seen: Arrival) -> Situation:
+    opener, named = history.opener, seen.sighting.player
+    partner_odds = history.partner_odds(seen.time)
+    if seen.time < opener.time + habits.AT_ONCE:
+        partner_odds *= habits.IN_STEP
+    if named and opener.player:
+        partner_odds *= seen.slip if named == opener.player else _ONE_EACH
+    pause, prompted = seen.time - history.active, context.prompted_at > history.active
+    return Situation(
+        context.variant, history.position, pause, prompted, partner_odds, context.mixed_before
+    )
+
+
+def _extended(option: _Option, seen: Arrival) -> Iterator[History]:
+    """The history after a move. There are several where it may have been a last card."""
+    history, move = option.history, option.move
+    position, active, opener = _played(option.at, seen, move), history.active, history.opener
+    # A card that was found lying there came at some time unknown, and tells nothing of the pace.
+    if (move.kind or move.laid) and not (seen.sighting.found and seen.gap.blind):
+        active = max(active, seen.time)
+    if move.laid and seen.gap.uncountable:
+        position = position._replace(known=False)
+    if position.owed and (move.kind is Kind.FLIP or not history.position.owed):
+        opener = _opener(option.at, seen)
+    goes_on = 1.0
+    for share, ended, last in _goings_out(position, seen, move):
+        goes_on -= share
+        yield History(option.weight * share, ended, (*history.moves, last), active, opener)
+    if goes_on > 1e-9:
+        yield History(option.weight * goes_on, position, (*history.moves, move), active, opener)
+
+
+def _opener(at: Situation, seen: Arrival) -> Opener:
+    prompted = at.prompted or seen.gap.blind
+    slow_odds = 1.0
+    if seen.sighting.filmed and not prompted:
+        slow_odds = habits.SLOW_PARTNER * max(seen.source.slid_over, habits.SLOW_FROM_THE_HAND)
+    return Opener(seen.time, prompted, seen.sighting.player, slow_odds)
+
+
+def _played(at: Situation, seen: Arrival, move: Move) -> Position:
+    position, pile, laid = at.position, seen.sighting.pile, move.laid
+    if laid is None:
+        return position.take_back(pile) if move.kind else position
+    if move.kind is Kind.FLIP:
+        return at.variant.flip(position, pile, laid, move.alone)
+    for _ in range(move.run - 1):
+        under = laid._replace(ranks=at.variant.all_ranks, card=None, cause=None)
+        position = position.lay(pile, under)
+    return position.lay(pile, laid)
+
+
+def _goings_out(
+    after: Position, seen: Arrival, move: Move
+) -> Iterator[tuple[float, Position, Move]]:
+    """For each player whose last card it may be: the chance, the position and their move."""
+    laid, pile = move.laid, seen.sighting.pile
+    if laid is None or after.out or seen.told.not_last:
+        return
+    if not (move.kind is Kind.PLAY or (move.kind is Kind.FLIP and laid.player)):
+        return
+    players = [laid.player] if laid.player else PLAYERS
+    for player in players:
+        owned = laid if laid.player else laid._replace(player=player)
+        ended = after if laid.player else after.take_back(pile).lay(pile, owned)
+        if seen.in_deck:
+            share = deals.last_card_share(ended, player, exact=player in seen.told.counted)
+        else:
+            share = ended.to_go(player) <= 0  # the computer never misdeals
+        if share:
+            yield share / len(players), ended._replace(out=player), move._replace(laid=owned)
