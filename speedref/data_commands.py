@@ -104,7 +104,8 @@ def _text(store: Store, session: str, form: Format) -> str:
     with store.reading() as db:
         if form is Format.JSON:
             return json.dumps(msgspec.to_builtins(session_document(store, db, session))) + "\n"
-        return format_sightings(read_log(db, session).events)
+        log = read_log(db, session)
+        return format_sightings(log.events, log.calls)
 
 
 def _write(typed: Path, write: Callable[[Path], object]) -> None:

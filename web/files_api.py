@@ -127,7 +127,8 @@ def clip(name: str, call: int) -> Response:
 def sightings(name: str) -> Response:
     session = session_id(name)
     with store().reading() as db:
-        text = format_sightings(read_log(db, session).events)
+        log = read_log(db, session)
+        text = format_sightings(log.events, log.calls)
     return _download_text(f"{session}.csv", text, "utf-8")
 
 

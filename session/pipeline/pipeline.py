@@ -247,8 +247,11 @@ class Pipeline:
         refereeing.record(self._brief.settings)
         if (seat := self._brief.computer) and self._brief.kind:
             seed = random.getrandbits(64) if seat.seed is None else seat.seed
-            refereeing.computer = Computer(refereeing, seat.skill, seed)
+            refereeing.computer = Computer(refereeing, seat.skill, seed, self._for_beginners)
         return refereeing
+
+    def _for_beginners(self) -> bool:
+        return self._brief.settings.voice == "beginner"
 
     def _new_watcher(self) -> TableWatcher:
         self._is_pinned = self._brief.piles is None

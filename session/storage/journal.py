@@ -82,8 +82,10 @@ class Journal:
     def feed(self, event: Event) -> list[Change]:
         logged = len(self.referee.events)
         changes = self.referee.feed(event)
+        recounted = self.referee.recounted
         if len(self.referee.events) > logged:
-            self._unwritten += map(to_entry, [event, *changes])
+            self._unwritten += map(to_entry, [event, *changes, *map(Change, recounted)])
+        self._touched |= {call.game for call in recounted}
         for call in (change.call for change in changes):
             self._touched.add(call.game)
             if call.kind in PLAYED:

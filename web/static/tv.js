@@ -7,7 +7,14 @@ import { liveTable } from "./parts/table.js";
 import { html, nothing, render } from "./vendor/lit.js";
 
 /** @type {Api.Banner} */
-const AWAY = { tone: "lost", title: "speedref is not answering", line: "", call: null, count: null };
+const AWAY = {
+  tone: "lost",
+  title: "speedref is not answering",
+  line: "",
+  call: null,
+  count: null,
+  question: null,
+};
 const main = /** @type {HTMLElement} */ (document.querySelector("main"));
 const endingOf = liveEnding(draw);
 /** @type {Api.LiveState | null} */

@@ -10,7 +10,7 @@ export async function resultPage({ id, redraw }) {
   const load = () => ask("GET /games/{}/ending", { id });
   let ending = await load();
   const highlights = highlightsButton(redraw);
-  /** @type {Obey} */
+  /** @param {Command} body */
   async function obey(body) {
     await change("POST /games/{}/commands", { id, body });
     ending = await load();

@@ -70,7 +70,12 @@ export function liveEnding(redraw) {
   /** @param {Api.LiveState} state */
   return ({ phase, winner, game_id: id, calls, players, match }) => {
     if (phase !== "over" || !winner || !id) return null;
-    const key = [id, calls.map((call) => call.withdrawn), players.map((each) => [each.name, each.cards_left, each.fewest_left]), match];
+    const key = [
+      id,
+      calls.map((call) => call.withdrawn),
+      players.map((each) => [each.name, each.cards_left, each.fewest_left]),
+      match,
+    ];
     const ending = follow(key, () => ask("GET /games/{}/ending", { id }));
     return ending?.game === id && ending.winner_seat === winner ? ending : null;
   };

@@ -169,7 +169,9 @@ export function answersTo({ banner, calls, players, winner }, game) {
   const player = calls.find((call) => call.id === banner.call)?.player;
   if (banner.question === "win_stands" && player) return winStandsButtons(player, game);
   if (banner.question === "cards_left" && winner) return cardsLeftButton(3 - winner, game);
-  return players.map(({ name, seat }) => answer(`${name} won`, () => game.obey({ action: "winner", player: seat })));
+  return players.map(({ name, seat }) =>
+    answer(`${name} won`, () => game.obey({ action: "winner", player: seat })),
+  );
 }
 
 /**
