@@ -3,40 +3,19 @@
 from __future__ import annotations
 
 import contextlib
-import logging
-import logging.handlers
 import signal
-import tempfile
-import threading
-import webbrowser
-from collections.abc import Iterator
-from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from referee.errors import InputError
-from session.errors import BusyError, UnwritableError
 from session.presets import load_rules
-from session.storage.store import Store
-from session.storage.tidying import tidy
 from speedref.options import (
     DataDir,
     RulesChoice,
     SourceChoice,
-    chosen_folder,
-    open_store,
     shipped_networks,
 )
-from speedref.printing import say
-from vision.sources.addresses import without_secrets
-
-if TYPE_CHECKING:
-    from flask import Flask
-
-    from session.live import Live
-    from web.pairing import Pairing
-    from web.server import Server
 
 Port = Annotated[
     int | None,
@@ -47,43 +26,6 @@ Port = Annotated[
 NoBrowser = Annotated[
     bool, typer.Option("--no-browser", help="Do not open the dashboard in a browser.")
 ]
-_LOOPBACK = "127.0.0.1"
-_RETRY = 1.0  # seconds between attempts on a data folder that cannot be written
-
-
-class _Dashboard:
-    """One address on this computer, which serves one app after another."""
-
-    def __init__(self, port: int | None, opens_browser: bool) -> None:
-        self._port, self._opens_browser = port, opens_browser
-        self._server: Server | None = None
-        self._is_announced = False
-
-    def serve(self, app: Flask) -> int:
-        """Returns the port."""
-        from web.server import DEFAULT_PORT, Server, free_port
-
-        if self._server:
-            self._server.serve(app)
-        else:
-            port = free_port(_LOOPBACK, DEFAULT_PORT) if self._port is None else self._port
-            self._server = Server(app, _LOOPBACK, port)
-        self._port = self._server.port
-        return self._port
-
-    def announce(self) -> None:
-        if self._is_announced:
-            return
-        self._is_announced, url = True, f"http://{_LOOPBACK}:{self._port}/"
-        print(f"The dashboard is at {url} (Ctrl-C stops it).", flush=True)
-        if self._opens_browser:
-            # A text browser would hold the thread that opens it.
-            threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
-
-    def close(self) -> None:
-        server, self._server = self._server, None
-        if server:
-            server.stop()
 
 
 def play(
@@ -108,6 +50,7 @@ def play(
     # Imported here so that commands which need no vision start at once.
     from session.live import Live
     from session.pipeline.sources import PHONE
+    from speedref import starting
     from web.app import create_app
     from web.pairing import Pairing
 
@@ -115,10 +58,12 @@ def play(
         raise InputError("--name goes with --against; two players give their names on the page.")
     chosen = load_rules(rules) if rules else None
     with contextlib.ExitStack() as stack:
-        dashboard = stack.enter_context(contextlib.closing(_Dashboard(port, not no_browser)))
-        store, warning = stack.enter_context(_writable_store(data_dir, dashboard))
+        dashboard = stack.enter_context(
+            contextlib.closing(starting.Dashboard(port, not no_browser))
+        )
+        store, warning = stack.enter_context(starting.writable_store(data_dir, dashboard))
         stack.callback(dashboard.close)  # before the store, which its requests use
-        _log_to(store.folder)
+        starting.log_to(store.folder)
         live, pairing = Live(store, shipped_networks(), chosen), Pairing(store.folder)
         app = create_app(live, pairing)
         pairing.first_port = min(dashboard.serve(app) + 1, 65535)
@@ -126,8 +71,10 @@ def play(
         stack.callback(app.extensions["speedref"].uploads.cancel)
         if warning:
             live.alert("data_folder", warning)
-        _set_the_table(live, source or (PHONE.address if phone else None), against, name)
-        _listen_for_phones(live, pairing, app, show_code=phone or live.table.setup.source == PHONE)
+        starting.set_the_table(live, source or (PHONE.address if phone else None), against, name)
+        starting.listen_for_phones(
+            live, pairing, app, show_code=phone or live.table.setup.source == PHONE
+        )
         for stop in (signal.SIGINT, signal.SIGTERM):
             signal.signal(stop, lambda *_: live.stop())
         dashboard.announce()
@@ -143,102 +90,3 @@ def demo(
 ) -> None:
     """Referee the simulated game that ships, with no camera."""
     play("demo", False, rules, port, no_browser, data_dir)
-
-
-def _set_the_table(live: Live, source: str | None, against: str | None, name: str | None) -> None:
-    """A source that is given as a flag is not remembered."""
-    from session.pipeline.sources import Source
-    from session.table import commands
-    from session.table.challenges import challenge
-
-    table, computer = live.table, None
-    if against is not None:
-        with live.store.reading() as db:
-            computer = challenge(db, against, name)
-    table.adopt(table.setup.against(computer))
-    if source:
-        table.switch(table.setup.watching(Source.parse(source)))
-    else:
-        try:
-            commands.open_usual_source(table)
-        except InputError as error:
-            live.alert("source", str(error))
-    live.show()
-
-
-def _listen_for_phones(live: Live, pairing: Pairing, app: Flask, show_code: bool) -> None:
-    import segno
-
-    if show_code:
-        pairing.start(app)
-        segno.make(pairing.urls[0], error="l").terminal(compact=True)
-        print(f"Scan the code, or open {pairing.urls[0]} on a phone on the same Wi-Fi.")
-        print(
-            "The phone will warn about the certificate, which was made on this computer; "
-            "choose to go on."
-        )
-    elif pairing.was_paired:
-        try:
-            pairing.start(app)
-        except InputError as error:
-            live.alert("pairing", f"Paired phones cannot connect. {error}")
-
-
-@contextlib.contextmanager
-def _writable_store(
-    folder: Path | None, dashboard: _Dashboard
-) -> Iterator[tuple[Store, str | None]]:
-    """Waits for the data folder. Only on a person's word does a temporary one stand in."""
-    from web.waiting import Wait, create_waiting_app
-
-    wait = Wait("")
-    while not wait.go_on.is_set():
-        try:
-            store = _open_for_play(chosen_folder(folder))
-        except UnwritableError as error:
-            is_news, wait.problem = not wait.problem, str(error)
-            if is_news:
-                say(f"{error} speedref waits, and starts as soon as it can.")
-                dashboard.serve(create_waiting_app(wait))
-                dashboard.announce()
-            wait.go_on.wait(_RETRY)
-        else:
-            with contextlib.closing(store):
-                yield store, None
-            return
-    with (
-        tempfile.TemporaryDirectory(prefix="speedref-", ignore_cleanup_errors=True) as scratch,
-        open_store(Path(scratch)) as store,
-    ):
-        yield (
-            store,
-            f"{wait.problem} Games are refereed, but will be forgotten when speedref stops.",
-        )
-
-
-def _open_for_play(folder: Path) -> Store:
-    store = Store(folder)
-    try:
-        # Calls wait in memory for a database that is only busy.
-        with contextlib.suppress(BusyError):
-            store.check_writable()
-            tidy(store)
-    except UnwritableError:
-        store.close()
-        raise
-    return store
-
-
-class _WithoutSecrets(logging.Formatter):
-    def format(self, record: logging.LogRecord) -> str:
-        return without_secrets(super().format(record))
-
-
-def _log_to(folder: Path) -> None:
-    handler = logging.handlers.RotatingFileHandler(
-        folder / "speedref.log", maxBytes=1_000_000, backupCount=1, encoding="utf-8", delay=True
-    )
-    handler.setFormatter(_WithoutSecrets("%(asctime)s %(threadName)s %(levelname)s %(message)s"))
-    logging.basicConfig(handlers=[handler])
-    # A full disk is on the dashboard already, and need not fill the terminal as well.
-    logging.raiseExceptions = False

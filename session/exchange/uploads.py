@@ -29,7 +29,7 @@ _REST = 1.5  # during a live game, the job rests this many times as long as it w
 _LONGEST_REST = 0.2  # seconds
 _STOPPING = 10.0  # seconds that a cancelled job is waited for
 _REMEMBERED = 50  # finished jobs, for a page that is loaded afresh
-_SEEN_BEFORE = "This video is in the history already, so it was not added again."
+_SEEN_BEFORE = "This video is in the history already, so it was not added. It can replace that one."
 
 log = logging.getLogger(__name__)
 

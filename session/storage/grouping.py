@@ -23,6 +23,7 @@ class PlayedGame:
     """``match`` is where it stood so far. ``swapped`` says that side 0 sat as player 2."""
 
     id: int
+    session: str
     match: int
     length: Length
     ended: bool  # somebody ended that match
@@ -59,8 +60,11 @@ class _Match:
                 return replace(game, swapped=game.players.index(person) != side)
         return replace(game, swapped=self.games[-1].swapped) if filmed else game
 
-    def has_the_people_of(self, game: PlayedGame) -> bool:
-        """Somebody with no name may be anybody."""
+    def has_the_people_of(self, game: PlayedGame, filmed: bool) -> bool:
+        """Somebody with no name may be anybody, but another video must have the very same names."""
+        game = self.seated(game, filmed)
+        if filmed and game.session != self.games[-1].session:
+            return game.sides == self.sides
         pairs = zip(self.sides, game.sides, strict=True)
         return all(known is None or person in (None, known) for known, person in pairs)
 
@@ -76,8 +80,9 @@ def group_into_matches(games: Iterable[PlayedGame], filmed: bool) -> list[list[P
     """Each game, in the order of play, carries on its players' last match if that is undecided."""
     matches: list[_Match] = []
     for game in games:
-        theirs = (m for m in reversed(matches) if m.has_the_people_of(m.seated(game, filmed)))
-        last = next(theirs, None)
+        last = next(
+            (each for each in reversed(matches) if each.has_the_people_of(game, filmed)), None
+        )
         if last and last.goes_on_with(game, filmed):
             last.add(last.seated(game, filmed))
         else:

@@ -174,6 +174,7 @@ def _games_of_series(db: Database, series: str) -> list[PlayedGame]:
     return [
         PlayedGame(
             id=row["id"],
+            session=row["session"],
             match=row["match"],
             length=Length(row["form"], row["target"]),
             ended=bool(row["ended"]),

@@ -29,9 +29,12 @@ def tidy(store: Store) -> None:
 
 
 def stray_videos(store: Store) -> list[Path]:
-    """Recordings that the database does not know, as after an older one was put back."""
+    """Recordings that the history does not know, as after an older one was put back."""
     with store.reading() as db:
-        rows = db.execute("SELECT session, file FROM videos")
+        rows = db.execute(
+            """SELECT session, file FROM videos WHERE session IN
+               (SELECT session FROM games UNION SELECT session FROM shelved_games)"""
+        )
         known = {store.files_of(session) / file for session, file in rows}
     return [
         path

@@ -5,6 +5,7 @@ import json
 import shutil
 import sqlite3
 import zipfile
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
@@ -114,6 +115,16 @@ def test_a_deleted_players_games_still_count_after_an_import(family, elsewhere):
     assert other.ladder() == family.ladder()
 
 
+def test_one_archive_that_is_sent_twice_at_once_is_imported_once(family):
+    def send(_):
+        archive = (FORMAT_2 / "archive.zip").read_bytes()
+        return family.client.application.test_client().post("/api/import", data=archive).status_code
+
+    with ThreadPoolExecutor(3) as senders:
+        assert sorted(senders.map(send, range(3))) == [200, 400, 400]
+    assert family.get("games/1")["videos"]
+
+
 def test_a_damaged_backup_adds_nothing(tmp_path, data, speedref):
     shutil.copytree(FORMAT_2 / "data", data)
     speedref("backup", backup := tmp_path / "a.zip")
@@ -152,5 +163,5 @@ def test_video_outlasts_a_database_that_was_copied_before_the_first_play(
     family.close()
     before = media(family.folder)
     shutil.copy(tmp_path / "older", family.store.path)
-    assert speedref("history", "--json").lines == []
+    assert "video-" in speedref("history").err
     assert media(family.folder) == before != {}

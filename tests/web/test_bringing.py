@@ -26,6 +26,13 @@ def test_a_match_that_was_filmed_as_one_video_a_game_is_one_match(family):
     assert scores(family) == [[1, 1], [2, 0]]
 
 
+def test_a_video_with_other_names_or_none_is_not_of_that_match(family):
+    family.set(rules={"match": "best-of"})
+    for deal, names in enumerate([NAMES, ("North", "Southy"), ("", ""), NAMES[::-1]]):
+        family.bring((deal, 1), names=names)
+    assert scores(family) == [[1, 0], [1, 0], [1, 1]]
+
+
 def test_the_matches_of_a_video_follow_its_names_results_and_deletions(family):
     family.set(rules={"match": "best-of"})
     family.bring((1, 1), (2, 1), (3, 2), (4, 2), names=NAMES)

@@ -9,7 +9,7 @@ _LOGIN = re.compile(r"^(?:[^/:?\[]*:(?!\d+[/?]).*|[^/?]*)@", re.DOTALL)
 _HOST_AND_PORT = re.compile(r"(?:\[[\w:.%]+\]|[\w.-]*)(?::\d+)?")
 # Cameras also take a login in the query or in the path, under many names.
 _PASSWORD = re.compile(r"(?:pas|pass\w*|pwd?|psw|secret|token|\bp|\bkey)=", re.IGNORECASE)
-_QUOTED_ADDRESS = re.compile(r"\b(?:http|rtsp)s?://\S*[^\s.,;)'\"]", re.IGNORECASE)
+_QUOTED_ADDRESS = re.compile(r"\b[a-z]+://\S*[^\s.,;)'\"]", re.IGNORECASE)
 
 
 def is_stream(source: str) -> bool:
