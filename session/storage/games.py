@@ -108,7 +108,7 @@ def save_games(
     for number in kept.keys() - {summary.game for summary in summaries}:
         _shelve(db, kept.pop(number))
     for summary in summaries:
-        game = kept.get(summary.game) or _take_down(db, session.id, summary)
+        game = kept.get(summary.game) or _take_down(db, session.id, summary.game)
         game = game or new_game(db, session, summary, lineup_of(summary.game))
         save_game(db, session, summary, game)
         changed.append(game.match)
@@ -125,7 +125,7 @@ def save_game(db: Database, session: Session, summary: Summary, game: StoredGame
             ON CONFLICT (id) DO UPDATE SET start = :start, finish = :finish, result = :result,
                 winner = :winner, points = :points, rounds = :rounds
             RETURNING id""",
-        vars(replace(game, number=summary.game, start=summary.start, finish=summary.end))
+        vars(replace(game, start=summary.start, finish=summary.end))
         | {
             "result": summary.result and summary.result.kind,
             "winner": summary.winner,
@@ -213,9 +213,8 @@ def _shelved(db: Database, condition: str, *values: object) -> list[StoredGame]:
     return games
 
 
-def _take_down(db: Database, session: str, summary: Summary) -> StoredGame | None:
-    shelved = _shelved(db, "session = ?", session)
-    game = next((g for g in shelved if g.overlap(summary.start, summary.end) > 0), None)
+def _take_down(db: Database, session: str, number: int) -> StoredGame | None:
+    game = next(iter(_shelved(db, "session = ? AND number = ?", session, number)), None)
     if game:
         db.execute("DELETE FROM shelved_games WHERE id = ?", (game.id,))
     return game
