@@ -147,6 +147,7 @@ class Kind(StrEnum):
 
 
 LANDINGS = frozenset({Kind.FLIP, Kind.PLAY, Kind.FOUL, Kind.LATE, Kind.UNSURE})
+PROMPTS = frozenset({Kind.STALL, Kind.FLIP_OWED})
 RESULTS = frozenset({Kind.WIN, Kind.NO_WIN, Kind.DISPUTED, Kind.ABANDON})
 
 

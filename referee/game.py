@@ -13,7 +13,7 @@ from referee.calling.cards import decide
 from referee.calling.reasons import NotOut, Plain, RoundEnded, Took, WentOut
 from referee.calling.rulings import RESULT, Ruling, Subject
 from referee.calling.tallies import as_counted, tally_of
-from referee.events import RESULTS, Action, Command, Kind, Pile, Tally, opponent
+from referee.events import PROMPTS, RESULTS, Action, Command, Kind, Pile, Tally, opponent
 from referee.inference import deals, habits, signs, slaps
 from referee.inference.belief import Belief, Context, History, believing, updated
 from referee.inference.evidence import Arrival, only_by
@@ -27,7 +27,6 @@ from referee.rules.variants import Variant
 _RECALLED = 100  # cards that are still reconsidered; beyond that, the older half is settled
 _SURELY_MIXED = 0.99  # the chance at which the deck gets its note
 _JUST_BEFORE = 0.01  # seconds between a restart that was not seen and the flip that shows it
-_PROMPTS = (Kind.STALL, Kind.FLIP_OWED)
 
 
 class Carried(NamedTuple):
@@ -115,6 +114,9 @@ class Game:
     @property
     def legacy(self) -> Carried:
         return Carried(self.pace, self.mixed_deck)
+
+    def cards_since(self, earlier: Game) -> int:
+        return sum(seen.time > earlier.view[0].active for seen in self.arrivals)
 
     def said(self) -> Said:
         rulings = self._recent_rulings()
@@ -322,7 +324,8 @@ class Game:
 
     def _count(self) -> None:
         """The tally now, which is also the newest card's until the next comes."""
-        self.tally, cause = self._tally(), self.arrivals[-1].cause
+        cause = self.arrivals[-1].cause
+        self.tally = self._tally()
         if self._tallies.get(cause) != self.tally:
             self._tallies = {**self._tallies, cause: self.tally}
         if (ruling := self._cards.get(cause)) and ruling.tally != self.tally:
@@ -369,7 +372,7 @@ class Game:
         position = best.position
         if self.sense.lost or len(position.tops) < variant.piles_used(position):
             return []
-        asked = [each for each in self._others if each.kind in _PROMPTS and each.time > best.active]
+        asked = [each for each in self._others if each.kind in PROMPTS and each.time > best.active]
         if self.prompted and not asked:  # the piles are being made into new flips
             return []
         blocked, flips_left = variant.is_blocked(position), variant.flips_left(position)

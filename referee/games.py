@@ -20,6 +20,7 @@ from referee.rules.variants import Variant
 _LIFTED = 3.0  # seconds: piles gone this long are being reshuffled or packed up, not tidied
 _EARLY_PLAY = 3.0  # seconds before the second starter in which a play on the first one counts
 _PROBABLY = 0.5  # a card that starts a pile must have landed with this chance
+_AFTERMATH = 12  # cards after a win; more are the game going on, whatever becomes of it
 _JUST_AFTER = 0.01  # seconds between a game's last card and one that is added after it
 
 
@@ -55,6 +56,7 @@ class Games:
     now: float = -math.inf
     watches: Mapping[Pile, Watch] = field(default_factory=lambda: dict.fromkeys(Pile, Watch()))
     _lift: _Lift | None = None
+    _won: Game | None = None  # as it was when a win last stood
     _during_pause: Mapping[Pile, tuple[int, Amended]] = field(default_factory=dict)
     _added_early: tuple[Arrival, ...] = ()  # cards that were added before their deal's starters
 
@@ -297,11 +299,22 @@ class Games:
         watch = self.watches[pile]
         if game and not game.closed and not (game.ending and watch.cleared):
             self._change(pile, replace(watch, cleared=False))
-            game.see(seen)
+            self._play_on(game, seen)
         elif watch.cleared and not self._is_leftover(seen):
             starters = watch.starters if self._is_early_play(seen, watch.starters) else ()
             self._change(pile, replace(watch, starters=(*starters, seen)))
             self._start_if_ready()
+
+    def _play_on(self, game: Game, seen: Arrival) -> None:
+        """Cards after a win withdraw it only if they make sense as a game."""
+        won = copy.copy(game) if game.result else self._won
+        if won and (won.number != game.number or game.cards_since(won) > _AFTERMATH):
+            won = None
+        game.see(seen)
+        if won and game.sense.lost:
+            self.game = copy.copy(won)
+            self.game.closed = True
+        self._won = won
 
     def _is_leftover(self, seen: Arrival) -> bool:
         winner, sighting = self.game and self.game.result and self.game.result.player, seen.sighting

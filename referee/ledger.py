@@ -58,7 +58,7 @@ class Ledger:
                 self.withdrawn.add(standing.pop(subject))
                 withdrawals.append(Change(old, withdrawn=True))
             if new:
-                call = replace(new, id=len(self.calls) + 1, called_at=round(now, 3))
+                call = replace(new, id=next(reversed(self.calls), 0) + 1, called_at=round(now, 3))
                 self.calls[call.id], standing[subject] = call, call.id
                 made.append(Change(call))
         return withdrawals + made

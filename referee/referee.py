@@ -7,10 +7,21 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from referee import corrections
-from referee.calling.rulings import RESULT, Subject
+from referee.calling.rulings import RESULT, Ruling, Subject
 from referee.corrections import Amendments, Correction
 from referee.errors import InputError
-from referee.events import LANDINGS, Action, Call, Change, Command, Event, Kind, Tick, known_at
+from referee.events import (
+    LANDINGS,
+    PROMPTS,
+    Action,
+    Call,
+    Change,
+    Command,
+    Event,
+    Kind,
+    Tick,
+    known_at,
+)
 from referee.game import Carried, Game, Said
 from referee.games import Bounds, Games
 from referee.judging import Judge
@@ -20,6 +31,7 @@ from referee.rules.variants import variant_of
 from referee.state import State, state_of
 from referee.summary import in_order
 
+_STALE = 3.0  # seconds
 _CLOCK = (Action.PAUSE, Action.RESUME)  # the only commands that are about no game
 
 
@@ -264,8 +276,16 @@ class Referee:
         if correction.is_verdict or correction.loser_of_a_card:
             meant.append(RESULT)
         changed |= {subject: rulings.get(subject) for subject in meant}
+        unsaid = [each for each, ruling in changed.items() if _is_stale(ruling, now)]
+        for subject in set(unsaid) - self._ledger.of_game(number).keys():
+            del changed[subject]
         changes = self._ledger.publish(number, changed, now, corrected=True)
         for subject, call in self._ledger.of_game(number).items():
             if subject in rulings:
                 self._ledger.recount(call, rulings[subject])
         return changes
+
+
+def _is_stale(ruling: Ruling | None, now: float) -> bool:
+    """A prompt that would have been given long ago is not given now."""
+    return ruling is not None and ruling.kind in PROMPTS and ruling.time < now - _STALE

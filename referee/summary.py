@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
+import math
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import groupby, pairwise
 from statistics import median
 
 from referee.cards import Card
 from referee.events import LANDINGS, PLAYERS, RESULTS, Call, Kind, Pile, opponent
+from referee.inference import habits
 from referee.old_calls import with_tallies
 from referee.rules import Rules
 
@@ -96,10 +98,15 @@ def _was_played(calls: list[Call]) -> bool:
     kinds = {call.kind for call in calls}
     if Kind.LOST_TRACK not in kinds or Kind.WIN in kinds:
         return bool(kinds & _PLAYED)
-    cards = (call.kind for call in calls if call.kind in _PLAYED)
     lost_at = next(call.time for call in calls if call.kind is Kind.LOST_TRACK)
-    fair_before = sum(call.kind is Kind.PLAY and call.time < lost_at for call in calls)
-    runs = (len(list(run)) for kind, run in groupby(cards) if kind is Kind.PLAY)
+    cards = [call for call in calls if call.kind in _PLAYED]
+    fair = {
+        call.id
+        for before, call in pairwise([calls[0], *cards])
+        if call.kind is Kind.PLAY and call.time - before.time >= habits.QUICKEST_CARD
+    }
+    fair_before = sum(call.id in fair and call.time < lost_at for call in cards)
+    runs = (len(list(run)) for is_fair, run in groupby(c.id in fair for c in cards) if is_fair)
     return max(fair_before, *runs, 0) >= _PROVES_A_GAME
 
 
@@ -183,6 +190,7 @@ def _missed_plays(calls: list[Call], rules: Rules) -> Iterator[MissedPlay]:
     stuck_on: dict[int, list[tuple[Call, Card]]] = {player: [] for player in PLAYERS}
     sure_tops: dict[Pile, Card] = {}
     flipping: Pile | None = None  # the pile of a flip whose partner is still to come
+    flipped_at = -math.inf
     for call in calls:
         after_gap = bool(call.card and call.tally and call.tally.after_gap)
         if after_gap or call.kind in _PLAYED - {Kind.PLAY} or call.kind is Kind.TOOK:
@@ -190,7 +198,8 @@ def _missed_plays(calls: list[Call], rules: Rules) -> Iterator[MissedPlay]:
         if after_gap or call.kind in (Kind.RESHUFFLE, Kind.TOOK):
             sure_tops, flipping = {}, None
         if call.kind is Kind.FLIP and call.pile:
-            flipping = None if flipping is call.pile.other else call.pile
+            second = flipping is call.pile.other or call.time - flipped_at < habits.FLIP_PAIR
+            flipping, flipped_at = None if second else call.pile, call.time
             for cards in stuck_on.values() if flipping else ():
                 cards += [(call, top) for top in sure_tops.values()]
         elif call.kind is Kind.PLAY and call.card:

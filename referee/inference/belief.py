@@ -16,9 +16,10 @@ from referee.rules.position import Position
 from referee.rules.variants import Variant
 
 _WIDTH = 16  # histories kept
-_EXTENDED = 24  # of the likeliest moves are played out, since some merge
-_FAINT = 3e-5  # of the likeliest one's weight: a history that weighs less is dropped
+_EXTENDED = 20  # of the likeliest moves are played out, since some merge
+_FAINT = 6e-5  # of the likeliest one's weight: a history that weighs less is dropped
 _MOST_GAIN = 8  # unseen moves make a card at most this many times likelier
+_UNSEEN_MARGIN = 10  # times that faintest weight, for unseen moves to be worth working out
 _ONE_EACH = 2  # odds for a pair of flips that came from different players
 
 _by_weight = attrgetter("weight")
@@ -86,13 +87,18 @@ def believing(histories: Iterable[History]) -> Belief:
         first = merged.setdefault(key, history)
         if first is not history:
             merged[key] = History(first.weight + history.weight, *first[1:])
-    return reweighed(sorted(merged.values(), key=_by_weight, reverse=True)[:_WIDTH], lambda _: 1)
+    kept = sorted(merged.values(), key=_by_weight, reverse=True)[:_WIDTH]
+    total = sum(history.weight for history in kept)
+    return tuple(History(history.weight / total, *history[1:]) for history in kept)
 
 
-def reweighed(belief: Iterable[History], odds: Callable[[History], float]) -> Belief:
-    weighed = [(history.weight * odds(history), history) for history in belief]
-    total = sum(weight for weight, _ in weighed)
-    scaled = (History(weight / total, *history[1:]) for weight, history in weighed if weight)
+def reweighed(belief: Belief, odds: Callable[[History], float]) -> Belief:
+    factors = [odds(history) for history in belief]
+    if min(factors) == max(factors):
+        return belief
+    pairs = list(zip(belief, factors, strict=True))
+    total = sum(history.weight * factor for history, factor in pairs)
+    scaled = (History(each.weight * factor / total, *each[1:]) for each, factor in pairs if factor)
     return tuple(sorted(scaled, key=_by_weight, reverse=True))
 
 
@@ -119,16 +125,13 @@ def updated(belief: Belief, context: Context, seen: Arrival) -> Update:
 def _options(belief: Belief, context: Context, seen: Arrival) -> list[_Option]:
     """The moves that are worth keeping, likeliest first."""
     options: list[_Option] = []
-    least, most_unseen = 0.0, seen.most_unseen
+    least, most_gain = 0.0, seen.most_unseen * _MOST_GAIN / _UNSEEN_MARGIN
     for history in belief:
         at = _situation(history, context, seen)
         options.append(_Option(history.weight * (1 - seen.landed), history, at, NOTHING))
-        starts = [Prelude(1.0, at)]
-        if history.weight * most_unseen * _MOST_GAIN > least or not any(at.position.stocks):
-            starts += preludes(at, seen)
-        for start in starts:
+        for start in _starts(at, seen, history.weight * most_gain > least):
             before = history.weight * start.odds
-            if before * _MOST_GAIN <= least and start.at is not at:
+            if start.at is not at and before * _MOST_GAIN <= least * _UNSEEN_MARGIN:
                 continue
             for odds, move in moves(start.at, seen, least / before):
                 if (weight := odds * before) > least:
@@ -136,6 +139,13 @@ def _options(belief: Belief, context: Context, seen: Arrival) -> list[_Option]:
                     move = move._replace(restart=True) if start.restart else move
                     options.append(_Option(weight, history, start.at, move))
     return sorted((each for each in options if each.weight > least), key=_by_weight, reverse=True)
+
+
+def _starts(at: Situation, seen: Arrival, unseen_matters: bool) -> Iterator[Prelude]:
+    """The table as it was last seen, and then as it may have become."""
+    yield Prelude(1.0, at)
+    if unseen_matters or not any(at.position.stocks):
+        yield from preludes(at, seen)
 
 
 def _situation(history: History, context: Context, seen: Arrival) -> Situation:
@@ -195,7 +205,7 @@ def _goings_out(
 ) -> Iterator[tuple[float, Position, Move]]:
     """For each player whose last card it may be: the chance, the position and their move."""
     laid, pile = move.laid, seen.sighting.pile
-    if laid is None or after.out or seen.told.not_last:
+    if laid is None or after.out or seen.told.not_last or not deals.may_end(after):
         return
     if not (move.kind is Kind.PLAY or (move.kind is Kind.FLIP and laid.player)):
         return

@@ -87,7 +87,7 @@ TOSSED_IN_FLIGHT = 0.15  # within those, or within a pause if it is their very l
 TOSSED_AT_ONCE = 0.05  # within a pause
 TOSSED_SOON = 2.0
 TOSSED_LATE = 0.3
-WINNER_TOSSES = 0.1  # odds that a leftover which does not fit comes from the winner's hand
+STRAY_CARD = 0.1  # odds that a leftover which does not fit is not the loser's own
 TOSSING = 5.0  # seconds that count as soon, after the win or after the piles go
 AHEAD_SLAPS_FIRST = 0.85  # share of Spit's rounds in which the player ahead gets the smaller pile
 
@@ -97,3 +97,4 @@ STOPS_PLAYING = 0.00001  # share of cards
 STARTS_PLAYING = 0.0001  # share of the cards laid by no rule
 ODDEST = 0.02  # odds: in a real game, no one card is stranger than this
 QUICKEST_CARD = 0.15  # seconds that one player needs from a card to their next
+QUICKER = 0.2  # odds: how much less likely a quicker card is in a game

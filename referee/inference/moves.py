@@ -170,12 +170,12 @@ def _leftover_odds(at: Situation, seen: Arrival, loser: int) -> float:
     position = at.position
     tossed = sum(laid.kind is None for stack in position.piles for laid in stack)
     timing = 1.0 if tossed else _first_leftover_odds(at.pause, position.left[loser - 1])
-    spare = 1.0 if tossed < position.left[loser - 1] else seen.slip
     top = position.stack(seen.sighting.pile)[-1]
     fit = _fit(at.variant, seen.card.rank, top.ranks)
-    by_winner = habits.WINNER_TOSSES * fit.misfit * seen.by(opponent(loser))
-    source = max(seen.by(loser), by_winner, habits.NEVER * seen.source.side)
-    return timing * spare * (1 + fit.likelier) / 2 * source
+    spare = 1.0 if tossed < position.left[loser - 1] else seen.slip
+    stray = habits.STRAY_CARD * fit.misfit * (seen.by(1) + seen.by(2))
+    source = max(spare * seen.by(loser), stray, habits.NEVER * seen.source.side)
+    return timing * (1 + fit.likelier) / 2 * source
 
 
 def _first_leftover_odds(pause: float, cards_left: int) -> float:
@@ -226,6 +226,8 @@ def _pairings(at: Situation, seen: Arrival, from_below: bool) -> list[_Pairing]:
         return [_Pairing(1.0, partner_of(at, pile) if own else None)]
     able = PLAYERS if from_below else variant.flippers(position)
     player = (seen.bringer or (1 if pile is Pile.LEFT else 2)) if own else None
+    if own and not position.stack(pile):  # both start the game, however few cards they have
+        return [_Pairing(1.0, player)]
     unable = habits.FROM_THE_HAND if own else habits.NEVER if position.known else 1.0
     if len(able) != 1:
         return [_Pairing(unable ** (2 - len(able)), player), _Pairing(habits.ALONE, player, True)]

@@ -27,7 +27,9 @@ class Sense:
     def after(self, seen: Arrival, update: Update) -> Sense:
         stays = self.lawless * (1 - habits.STARTS_PLAYING)
         before = stays + (1 - self.lawless) * habits.STOPS_PLAYING
-        likelihood = max(0.0 if _too_quick(seen, update) else update.likelihood, habits.ODDEST)
+        likelihood = max(update.likelihood, habits.ODDEST)
+        if _too_quick(seen, update):
+            likelihood = min(likelihood, habits.QUICKER)
         lawless = before / (before + (1 - before) * likelihood)
         lost = lawless > (_FOUND if self.lost else _LOST)
         doubted = (*self.doubted[-_LONGEST_DOUBT:], seen.cause)

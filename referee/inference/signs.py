@@ -12,6 +12,7 @@ from referee.inference.belief import Belief, History, chance_out, reweighed
 from referee.rules.position import Position
 from referee.rules.variants import Variant
 
+_NEGLIGIBLE = 0.002  # weight: no call turns on making so faint a history fainter
 _TICK = 0.001  # seconds to which times are rounded
 _UNSEEN_PARTNER = 0.2  # the odds that a flip has landed on a pile that is hidden
 
@@ -39,10 +40,10 @@ def quiet_marks(since: float, patience: float) -> list[float]:
 
 def as_of(belief: Belief, variant: Variant, signs: Signs, now: float, patience: float) -> Belief:
     """The belief, given that no card has come by ``now``. Play stops for a win or a misfit."""
-    positions = [history.position for history in belief]
-    somebody_out = any(position.out for position in positions)
-    misfit = any(position.has_misfit for position in positions)
-    if not (somebody_out or misfit or signs.lifted or any(each.owed for each in positions)):
+    somebody_out = any(history.position.out for history in belief)
+    likely = [history.position for history in belief if history.weight > _NEGLIGIBLE]
+    misfit = any(position.has_misfit for position in likely)
+    if not (somebody_out or misfit or signs.lifted or any(each.owed for each in likely)):
         return belief
 
     def odds(history: History) -> float:

@@ -13,6 +13,7 @@ from referee.rules import Rules
 from referee.summary import Figures, in_order, summarise_games
 from session.reports.shown import CallReport, MomentReport, call_report, summary_report
 from session.storage.entries import Log
+from session.storage.excerpts import Wanted
 from session.storage.games import find_game
 from session.storage.history import GameFacts, MatchLine, game_line, games_of_session, match_line
 from session.storage.sessions import find_session, read_log
@@ -48,7 +49,8 @@ class GameDetails(GameFacts, frozen=True):
 def game_details(store: Store, game_id: int) -> GameDetails:
     with store.reading() as db:
         game = find_game(db, game_id)
-        session, log = find_session(db, game.session), read_log(db, game.session)
+        session = find_session(db, game.session)
+        log = read_log(db, session.id, Wanted(game=game.number))
         siblings = [each.id for each in games_of_session(db, session.id)]
         line, match = game_line(db, game_id), match_line(db, game.match)
     calls = in_order(call for call in log.made() if call.game == game.number)

@@ -17,6 +17,7 @@ from session.errors import UnwritableError
 from session.storage import deleting, folders, games
 from session.storage.database import PATIENCE, Database
 from session.storage.entries import Entry, to_entry
+from session.storage.excerpts import Wanted
 from session.storage.history import last_lineup
 from session.storage.matches import Lineup
 from session.storage.sessions import (
@@ -57,14 +58,14 @@ class Journal:
             self._claim()
 
     @classmethod
-    def take_up(cls, store: Store, name: str) -> Journal:
-        """A stored session, ready for more events."""
+    def take_up(cls, store: Store, name: str, only: Wanted | None = None) -> Journal:
+        """A stored session, ready for more events, or ``only`` for corrections of one game."""
         with store.reading() as db:
             session = find_session(db, name)
             journal = cls(store, session, last_lineup(db, session.id))
         try:
             journal._claim()
-            journal._restore()
+            journal._restore(only)
         except BaseException:
             journal._release()
             raise
@@ -170,14 +171,14 @@ class Journal:
         if self._lock:
             self._lock.release()
 
-    def _restore(self) -> None:
+    def _restore(self, only: Wanted | None = None) -> None:
         with self.store.reading() as db:
-            self.referee = read_log(db, self.session.id).referee(self.session.rules)
+            self.referee = read_log(db, self.session.id, only).referee(self.session.rules)
 
 
 @contextlib.contextmanager
-def reopened(store: Store, name: str) -> Iterator[Journal]:
+def reopened(store: Store, name: str, only: Wanted | None = None) -> Iterator[Journal]:
     """A stored session, for one change."""
-    with contextlib.closing(Journal.take_up(store, name)) as journal:
+    with contextlib.closing(Journal.take_up(store, name, only)) as journal:
         yield journal
         journal.write()

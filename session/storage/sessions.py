@@ -16,6 +16,7 @@ from session.errors import NotFoundError
 from session.opponent.opponents import Opponent
 from session.storage.database import Database
 from session.storage.entries import Entry, Log
+from session.storage.excerpts import Wanted, excerpt
 from vision.sources.addresses import public_address, without_secrets
 
 _ENTRY = msgspec.json.Decoder(Entry)
@@ -154,9 +155,10 @@ def read_entries(db: Database, session: str) -> list[Entry]:
         raise _damaged(session, error) from error
 
 
-def read_log(db: Database, session: str) -> Log:
+def read_log(db: Database, session: str, only: Wanted | None = None) -> Log:
     try:
-        return Log.read(read_entries(db, session))
+        entries = read_entries(db, session)
+        return Log.read(entries) if only is None else excerpt(entries, only)
     except ValueError as error:
         raise _damaged(session, error) from error
 

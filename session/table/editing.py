@@ -11,6 +11,7 @@ from referee.errors import InputError
 from referee.events import Command
 from session.reports.review import about_game
 from session.storage import deleting
+from session.storage.excerpts import Wanted
 from session.storage.games import StoredGame
 from session.storage.journal import Journal, reopened
 from session.storage.store import Store
@@ -27,7 +28,7 @@ class Editor:
 
     def correct(self, command: Command, game: StoredGame | None = None) -> None:
         """With ``game``, a command that names no call is about that game."""
-        with self._journal() as journal:
+        with self._journal(Wanted(command.call, game.number if game else None)) as journal:
             if game:
                 command = about_game(command, journal.referee, game.number)
             if self._live:
@@ -67,9 +68,9 @@ class Editor:
         self._live.refereeing.close_video()
 
     @contextlib.contextmanager
-    def _journal(self) -> Iterator[Journal]:
+    def _journal(self, only: Wanted | None = None) -> Iterator[Journal]:
         if self._live and self._live.refereeing.journal:
             yield self._live.refereeing.journal
         else:
-            with reopened(self._store, self._session) as journal:
+            with reopened(self._store, self._session, only) as journal:
                 yield journal

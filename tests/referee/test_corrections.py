@@ -7,6 +7,7 @@ import pytest
 from referee.errors import InputError
 from referee.events import Action, Command, Kind
 from referee.referee import Referee
+from referee.summary import summarise_games
 from tests.scripts import SHORT, START, WON, go_on, heard, play, said, tell
 
 FOUL = START + "1 left 9D 1; 2 left 7S 1"
@@ -136,3 +137,43 @@ def test_a_stored_call_that_this_referee_would_not_make_stands_until_it_is_corre
     game = Referee.restore(old.rules, old.events, calls, old.withdrawn)
     assert said(go_on(game, "2 left 7S 2")) == "unsure 6S, play 7S"
     assert said(tell(game, "wrong_player", "6S", player=1)) == "play 6S, play 7S"
+
+
+TOSSED = WON + "5 left KD 2; 8 left empty; 8 right empty"
+
+
+@pytest.mark.parametrize(
+    ("action", "player", "left"), [("wrong_player", 2, (1, 8)), ("remove", None, (1, 9))]
+)
+def test_the_win_goes_with_the_winning_card(action, player, left):
+    game = tell(play(TOSSED, cards=(3, 10)), action, "8C", player=player)
+    assert tuple(each.most for each in game.state().players) == left
+    assert "win" not in said(game)
+    assert said(game).startswith("play 6S, play 10D, play 7D")
+
+
+def test_any_card_can_be_called_a_foul():
+    game = tell(play(START + "1 left 6S 1"), "was_foul", "6S")
+    assert heard(game, "foul")[0].reason == "Six on five, called by the players"
+
+
+@pytest.mark.parametrize("script", [WON, TOSSED], ids=["at once", "with the piles gone"])
+def test_a_missed_card_can_be_added_after_a_win(script):
+    game = tell(play(script, 20, cards=(3, 10)), "add_card", card="JS", pile="right", player=2)
+    assert said(game, skip=5) == "play 8C, win 1, play JS"
+    assert game.state().players[1].most == 8
+
+
+def test_the_loser_can_say_how_many_cards_they_have_left():
+    game = play(START + "1 left 6S 1; 2 left 7D 1; 6 left empty; 6 right empty", cards=(3, 10))
+    [summary] = summarise_games(game.standing(), game.rules)
+    assert (summary.winner, summary.points) == (1, None)
+    game.feed(Command(9, Action.CARDS_LEFT, count=11))
+    assert summarise_games(game.standing(), game.rules)[0].points == 11
+    assert summarise_games(tell(game, "undo").standing(), game.rules)[0].points is None
+
+
+def test_a_correction_recounts_the_later_calls_without_withdrawing_them():
+    game = tell(play(START + "1 left 6S 1; 2 left 7S 1"), "wrong_player", "6S", player=2)
+    assert [(call.id, call.tally.most) for call in game.recounted] == [(4, (19, 19))]
+    assert game.withdrawn == {3}
