@@ -324,8 +324,7 @@ class Game:
 
     def _count(self) -> None:
         """The tally now, which is also the newest card's until the next comes."""
-        cause = self.arrivals[-1].cause
-        self.tally = self._tally()
+        self.tally, cause = self._tally(), self.arrivals[-1].cause
         if self._tallies.get(cause) != self.tally:
             self._tallies = {**self._tallies, cause: self.tally}
         if (ruling := self._cards.get(cause)) and ruling.tally != self.tally:

@@ -276,7 +276,7 @@ class Games:
 
     def _end_lift(self, lift: _Lift, seen: Arrival) -> list[Arrival]:
         """Returns the cards that have now come. If the same tops return, the piles were tidied."""
-        same = lift.tops.get(seen.sighting.pile) == seen.card and not seen.told.in_game
+        same = self._is_old_top(lift, seen)
         if same and len(lift.returned) + 1 < len(lift.tops):
             self._lift = replace(lift, returned=(*lift.returned, seen))
             return []
@@ -293,6 +293,12 @@ class Games:
             cards = [*lift.returned, seen]
         self._lift = None
         return cards
+
+    def _is_old_top(self, lift: _Lift, seen: Arrival) -> bool:
+        """A new deal may turn up the same card by chance."""
+        new = seen.sighting.origin is Origin.SIDE or bool(self.game and self.game.result)
+        dealt = new and seen.time > lift.time + habits.RESHUFFLING[0].seconds
+        return lift.tops.get(seen.sighting.pile) == seen.card and not (dealt or seen.told.in_game)
 
     def _deal_with(self, seen: Arrival) -> None:
         game, pile = self.game, seen.sighting.pile

@@ -38,6 +38,11 @@ def test_with_nobody_nearly_out_only_a_very_long_reshuffle_is_a_new_game(back_at
     assert [each.winner for each in summaries(game)] == [None] * games
 
 
+def test_a_new_deal_may_turn_up_the_last_games_top_cards():
+    again = "6 left empty; 6 right empty; 60 left 8C side; 60 right 10D side; 61 left 9S 2"
+    assert [each.winner for each in summaries(play(WON + again, rules=SHORT))] == [1, None]
+
+
 def test_a_player_who_was_dealt_one_more_wins_with_their_real_last_card():
     game = play(WON + "3.2 right JD 2; 4 left 9S 1", until=9, cards=(3, 9))
     assert said(game, skip=6) == "play JD, play 9S, win 1"

@@ -22,10 +22,13 @@ from tests.solo import cards, stack_the_deck
 class Table:
     """The computer holds ``hand``, and flips jacks. The piles start as 5H and 9C."""
 
-    def __init__(self, monkeypatch, hand, rules=None):
+    def __init__(self, monkeypatch, hand, rules=None, beginner=False):
         stack_the_deck(monkeypatch, hand)
         self.sitting = Refereeing(None, Referee(rules or Rules()))
-        self.computer, self.time = Computer(self.sitting, lambda: skill_at(3), seed=1), 0.0
+        self.computer, self.time = (
+            Computer(self.sitting, lambda: skill_at(3), 1, lambda: beginner),
+            0.0,
+        )
         self.referee = self.sitting.referee
         self.see(START)
 
@@ -152,6 +155,12 @@ def test_if_the_person_flips_both_cards_theirs_count(table):
 def test_in_spit_it_flips_alone_when_the_person_has_no_card_to_flip(table):
     played = table("KS KD KH KC AS", Rules(rounds=True, cards=(16, 36), side_pile=0))
     assert played.wait(7) == "stall"
+    assert played.wait(1) == "stall, flip JS"
+
+
+def test_it_waits_for_the_beginners_count_in(table):
+    played = table("KS KD KH KC AS", Rules(rounds=True, cards=(16, 36), side_pile=0), True)
+    assert played.wait(13.5) == "stall"
     assert played.wait(1) == "stall, flip JS"
 
 

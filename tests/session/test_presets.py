@@ -18,7 +18,16 @@ anything = st.recursive(
 
 def test_the_presets(speedref):
     assert set(presets()) == {
-        *("speed", "club", "slam", "spit", "speed-no-wrap", "speed-doubles", "speed-jokers", "speed-15")
+        *(
+            "speed",
+            "club",
+            "slam",
+            "spit",
+            "speed-no-wrap",
+            "speed-doubles",
+            "speed-jokers",
+            "speed-15",
+        )
     }
     assert load_rules("speed") == Rules()
     assert "Standard Speed" in speedref("rules").out

@@ -12,7 +12,7 @@ from referee.events import Origin, Pile, Sighting, View
 from referee.rules import Rules
 from session import sightings_csv
 from session.sightings_csv import format_sightings, judge_file, parse_sightings, parse_time
-from tests.scripts import said
+from tests.scripts import WON, play, said, tell
 
 CLEAN = "time,pile,card,player\n62,left,9H,side\n62.2,right,2C,side\n62.5,left,10H,1\n"
 WAYS = {
@@ -126,3 +126,20 @@ def test_any_slip_gives_sightings_or_a_message(place, slip):
         assert parse_sightings(CLEAN[:place] + slip + CLEAN[place + 1 :], "a.csv")
     except InputError as error:
         assert str(error).startswith("a.csv")
+
+
+def test_an_exported_file_carries_its_corrections(tmp_path):
+    game = play(WON + "6 left empty; 6 right empty", cards=(3, 10))
+    tell(game, "wrong_card", "10D", card="8D")
+    tell(tell(game, "was_foul", "6S"), "undo")
+    tell(game, "add_card", card="9S", pile="right", player=2)
+    (tmp_path / "a.csv").write_text(format_sightings(game.events, game.calls))
+    expected = "play 6S, play 8D, play 7D, play 8C, win 1, play 9S"
+    assert said(judge_file(tmp_path / "a.csv", game.rules)) == said(game) == expected
+
+
+def test_a_fix_of_a_call_that_is_not_made_is_reported_and_left_out(tmp_path, caplog):
+    rows = CLEAN.replace("player", "player,fix,call,call_time") + "63,,,,remove,win,62.5\n"
+    (tmp_path / "a.csv").write_text(rows)
+    assert said(judge_file(tmp_path / "a.csv", Rules())) == "play 10H"
+    assert "no win call at 62.5 s" in caplog.text
