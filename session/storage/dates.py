@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import calendar
+import functools
 import re
 from datetime import date, datetime, timedelta
 
@@ -50,6 +51,7 @@ def _days_back(text: str, today: date) -> range:
     return spans.get(text, range(0))
 
 
+@functools.lru_cache(maxsize=256)
 def _pattern(text: str, day_first: bool) -> str | None:
     dashed = re.sub(
         r"(?<=\d)\.(?=\d)", "-", text.rstrip(".,")

@@ -2,21 +2,27 @@
 
 from __future__ import annotations
 
-import contextlib
 import math
 
 from msgspec import Struct
-from openskill.models import PlackettLuce, PlackettLuceRating
+from openskill.models import PlackettLuce
 
 from session.errors import UnwritableError
 from session.storage.database import Database
 from session.storage.store import Store
 
 _UNRATED = "FROM games INDEXED BY games_to_rate WHERE winner IS NOT NULL AND NOT rated"
-_MODEL = PlackettLuce()
 _NEWCOMER = 1000  # points; with the next, it puts OpenSkill's cautious estimate on a familiar scale
 _POINTS_A_UNIT = 40
 _PATIENCE = 0.5  # seconds that a page waits for another writer
+
+
+class _Rating(Struct, frozen=True):
+    mu: float
+    sigma: float
+
+
+_Ratings = dict[int, _Rating]  # by player
 
 
 class LadderRow(Struct, frozen=True):
@@ -39,33 +45,46 @@ def forget_ratings(db: Database) -> None:
 def ladder(store: Store) -> list[LadderRow]:
     """Every player with a game that counts, best first."""
     with store.reading() as db:
-        is_behind = db.execute(f"SELECT 1 {_UNRATED} LIMIT 1").fetchone()
-    if is_behind:
+        if not db.execute(f"SELECT 1 {_UNRATED} LIMIT 1").fetchone():
+            return _rows(db, _stored_ratings(db))
+    try:
+        with store.writing(_PATIENCE) as db:
+            return _rows(db, _store_ratings(db))
+    except UnwritableError:
         # Stored ratings only save time, so a folder that cannot be written does without.
-        with contextlib.suppress(UnwritableError), store.writing(_PATIENCE) as db:
-            _store_ratings(db)
-    with store.reading() as db:
-        ratings = _ratings(db)
-        totals = db.execute(
-            """SELECT id, name, sum(games), sum(won), sum(lost)
-               FROM players JOIN totals ON player = id WHERE name != ''
-               GROUP BY id HAVING sum(games) ORDER BY folded"""
-        ).fetchall()
+        with store.reading() as db:
+            return _rows(db, _ratings(db))
+
+
+def _rows(db: Database, ratings: _Ratings) -> list[LadderRow]:
+    totals = db.execute(
+        """SELECT id, name, sum(games), sum(won), sum(lost)
+           FROM players JOIN totals ON player = id WHERE name != ''
+           GROUP BY id HAVING sum(games) ORDER BY folded"""
+    )
     rows = [LadderRow(id_, name, _points(ratings.get(id_)), *sums) for id_, name, *sums in totals]
     return sorted(rows, key=lambda row: math.inf if row.rating is None else -row.rating)
 
 
-def _points(rating: PlackettLuceRating | None) -> int | None:
-    return None if rating is None else round(_NEWCOMER + _POINTS_A_UNIT * rating.ordinal())
+def _points(rating: _Rating | None) -> int | None:
+    """From OpenSkill's cautious estimate."""
+    if rating is None:
+        return None
+    return round(_NEWCOMER + _POINTS_A_UNIT * (rating.mu - 3 * rating.sigma))
 
 
-def _ratings(db: Database) -> dict[int, PlackettLuceRating]:
+def _stored_ratings(db: Database) -> _Ratings:
+    rows = db.execute("SELECT id, mu, sigma FROM players WHERE mu IS NOT NULL")
+    return {player: _Rating(mu, sigma) for player, mu, sigma in rows}
+
+
+def _ratings(db: Database) -> _Ratings:
     """The stored ratings, carried on through the games that they do not take in yet."""
     earliest = f"SELECT started, id {_UNRATED} ORDER BY started, id LIMIT 1"
     overtaken = f"SELECT 1 FROM games WHERE (started, id) > ({earliest}) AND rated"
     afresh = db.execute(overtaken).fetchone() is not None
-    stored = [] if afresh else db.execute("SELECT * FROM players WHERE mu IS NOT NULL")
-    ratings = {row["id"]: _MODEL.rating(row["mu"], row["sigma"]) for row in stored}
+    model, stored = PlackettLuce(), {} if afresh else _stored_ratings(db)
+    ratings = {player: model.rating(each.mu, each.sigma) for player, each in stored.items()}
     results = db.execute(
         f"""SELECT player, opponent FROM seats
             WHERE game IN (SELECT id {"FROM games" if afresh else _UNRATED})
@@ -73,12 +92,14 @@ def _ratings(db: Database) -> dict[int, PlackettLuceRating]:
             ORDER BY started, game"""
     )
     for winner, loser in results:
-        teams = [[ratings.get(player) or _MODEL.rating()] for player in (winner, loser)]
-        [ratings[winner]], [ratings[loser]] = _MODEL.rate(teams)
-    return ratings
+        teams = [[ratings.get(player) or model.rating()] for player in (winner, loser)]
+        [ratings[winner]], [ratings[loser]] = model.rate(teams)
+    return {player: _Rating(each.mu, each.sigma) for player, each in ratings.items()}
 
 
-def _store_ratings(db: Database) -> None:
-    rows = [(rating.mu, rating.sigma, player) for player, rating in _ratings(db).items()]
+def _store_ratings(db: Database) -> _Ratings:
+    ratings = _ratings(db)
+    rows = [(rating.mu, rating.sigma, player) for player, rating in ratings.items()]
     db.executemany("UPDATE players SET mu = ?, sigma = ? WHERE id = ?", rows)
     db.execute(f"UPDATE games SET rated = 1 WHERE id IN (SELECT id {_UNRATED})")
+    return ratings

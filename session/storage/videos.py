@@ -67,12 +67,9 @@ def videos_of(
 ) -> list[StoredVideo]:
     """The files that show any of the given stretch, in order."""
     with store.reading() as db:
-        videos = recorded(store, db, session)
-    return [
-        video
-        for video in videos
-        if video.start <= finish and video.until >= start and size_of(video.path)
-    ]
+        condition = "session = ? AND start <= ? AND until >= ? ORDER BY start"
+        videos = _select(store, db, condition, session, finish, start)
+    return [video for video in videos if size_of(video.path)]
 
 
 def remove_video(store: Store, session: str, path: Path) -> int:
