@@ -8,16 +8,15 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from referee.calling import endings, prompts
-from referee.calling.candidates import Candidate, Deal
-from referee.calling.cards import decide
+from referee.calling.candidates import Deal
 from referee.calling.reasons import NotOut, Plain, RoundEnded, Took, WentOut
 from referee.calling.rulings import RESULT, Ruling, Subject
 from referee.calling.tallies import as_counted, tally_of
+from referee.calling.transcript import Transcript
 from referee.events import PROMPTS, RESULTS, Action, Command, Kind, Pile, Tally, opponent
 from referee.inference import deals, habits, signs, slaps
 from referee.inference.belief import Belief, Context, History, believing, updated
 from referee.inference.evidence import Arrival, only_by
-from referee.inference.moves import Move
 from referee.inference.pace import Pace
 from referee.inference.sense import Sense
 from referee.inference.signs import Signs
@@ -26,7 +25,6 @@ from referee.rules.variants import Variant
 
 _RECALLED = 100  # cards that are still reconsidered; beyond that, the older half is settled
 _SURELY_MIXED = 0.99  # the chance at which the deck gets its note
-_JUST_BEFORE = 0.01  # seconds between a restart that was not seen and the flip that shows it
 
 
 class Carried(NamedTuple):
@@ -70,12 +68,7 @@ class Game:
     reached_at: float = -math.inf
     called_at: float = -math.inf
     deadline: float = math.inf
-    _cards: Mapping[int, Ruling] = field(default_factory=dict)  # the calls on cards, by cause
-    _others: tuple[Ruling, ...] = ()
-    _settled: Mapping[Subject, Ruling] = field(default_factory=dict)
-    _tallies: Mapping[int, Tally] = field(default_factory=dict)  # after each card, by cause
-    _firm: tuple[Move | None, ...] = ()  # each card's move, if the call on it is firm
-    _lawless: frozenset[int] = frozenset()
+    _transcript: Transcript = field(default_factory=Transcript)
     _missed: int = 0  # cards that may have gone by in a lost picture
     _after_gap: bool = False
     _losers_count: int | None = None
@@ -98,9 +91,7 @@ class Game:
 
     @property
     def begun(self) -> bool:
-        """Whether anything but flips has happened."""
-        played = any(each.kind is not Kind.FLIP for each in self._cards.values())
-        return played or bool(self._settled)
+        return self._transcript.has_play
 
     @property
     def over(self) -> bool:
@@ -119,7 +110,7 @@ class Game:
         return sum(seen.time > earlier.view[0].active for seen in self.arrivals)
 
     def said(self) -> Said:
-        rulings = self._recent_rulings()
+        rulings = self._transcript.recent(self._deal())
         if self.ending and not self.verdict:
             rulings.append(replace(self.ending, tally=self.tally))
         elif self.verdict:
@@ -129,7 +120,7 @@ class Game:
         if self.closed and self.arrivals and rulings and RESULT not in recent:
             last = max(reversed(rulings), key=lambda each: each.time)
             recent[last.subject] = replace(last, tally=self.tally)
-        return Said(self._settled, recent)
+        return Said(self._transcript.settled, recent)
 
     def see(self, seen: Arrival) -> None:
         if len(self.arrivals) >= _RECALLED:
@@ -138,13 +129,13 @@ class Game:
         context = Context(self.variant, self.prompted_at, self.carried.mixed_deck)
         update = updated(self.belief, context, seen)
         self.belief = self.view = update.belief
-        self.arrivals, self._firm = (*self.arrivals, seen), (*self._firm, None)
+        self.arrivals += (seen,)
         self.signs, move = replace(self.signs, shout=None), self.view[0].moves[-1]
         if move.kind is Kind.PLAY and seen.in_deck and not seen.gap.blind:
             self.pace = self.pace.after(max(seen.time - max(last_active, self.signs.since), 0))
         self._missed += seen.gap.cards_missed if move.laid else 0
         # A gap is remembered until a card after it has had its call.
-        still_open = self._after_gap and self.arrivals[-2].cause not in self._cards
+        still_open = self._after_gap and self.arrivals[-2].cause not in self._transcript.cards
         self._after_gap = still_open or seen.gap.blind or bool(move.on and move.on.cause is None)
         self._count()
         if move.on and not (seen.told.in_game or (self.ending and self.position.out)):
@@ -157,8 +148,9 @@ class Game:
         view = signs.as_of(self.belief, self.variant, self.signs, now, patience)
         self.view, self.called_at = view, now
         no_more = self.signs.final or self.signs.lifted or self.closed
-        waits = self._call_cards(math.inf if no_more else now)
-        waits += self._call_ending(math.inf if no_more else now, patience)
+        known_by = math.inf if no_more else now
+        self._transcript, waits = self._transcript.decided(self._deal(known_by))
+        waits += self._call_ending(known_by, patience)
         self._count()
         if not no_more:
             waits += self._prompt(now, patience)
@@ -171,17 +163,10 @@ class Game:
 
         Returns whether that differs from what this game would have told them.
         """
-        told = {
-            seen.cause: earlier._cards[seen.cause]
-            for seen in self.arrivals
-            if _differ(earlier._cards.get(seen.cause), self._cards.get(seen.cause))
-        }
-        self._cards = {**self._cards, **told}
-        moves = zip(self.arrivals, self._firm, strict=True)
-        self._firm = tuple(None if seen.cause in told else move for seen, move in moves)
+        before, self._transcript = self._transcript, self._transcript.recalling(earlier._transcript)
         unsaid = earlier.ending is not None and self.ending is None
         self.ending = self.ending or earlier.ending
-        return bool(told) or unsaid
+        return unsaid or self._transcript is not before
 
     def may_restart(self) -> bool:
         """Whether the piles, which have been lifted, went to make new flips."""
@@ -236,7 +221,8 @@ class Game:
     def heard_shout(self, player: int, answer: Ruling | None) -> None:
         """Take over a shout that was answered in a later state of this game."""
         self.signs = replace(self.signs, shout=player)
-        self._others += (answer,) if answer else ()
+        if answer:
+            self._transcript = self._transcript.adding(answer)
 
     def decide(self, cause: int, command: Command) -> None:
         """The players say how it ended."""
@@ -253,31 +239,17 @@ class Game:
         self.tally = self._tally()
 
     def _deal(self, now: float = math.inf) -> Deal:
-        return Deal(self.view, self.arrivals, self._cards, self._tallies, self._lawless, now)
+        return self._transcript.deal(self.view, self.arrivals, now)
 
     def _say(self, ruling: Ruling) -> Ruling:
-        self._others += (replace(ruling, tally=self.tally),)
-        return self._others[-1]
-
-    def _recent_rulings(self) -> list[Ruling]:
-        return [*self._unseen_restarts(len(self.arrivals)), *self._cards.values(), *self._others]
-
-    def _unseen_restarts(self, cards: int) -> list[Ruling]:
-        return [
-            Ruling(Kind.RESHUFFLE, round(seen.time - _JUST_BEFORE, 3), Plain.RAN_OUT, seen.cause)
-            for seen, move in zip(self.arrivals[:cards], self.view[0].moves, strict=False)
-            if move.restart
-        ]
+        ruling = replace(ruling, tally=self.tally)
+        self._transcript = self._transcript.adding(ruling)
+        return ruling
 
     def _settle(self, cards: int) -> None:
         """Stop reconsidering the oldest cards, so that a long game costs no more for each."""
-        old = {seen.cause for seen in self.arrivals[:cards]}
-        rulings = [*self._unseen_restarts(cards), *(r for c, r in self._cards.items() if c in old)]
-        self._settled = {**self._settled, **{each.subject: each for each in rulings}}
-        self._cards = {cause: each for cause, each in self._cards.items() if cause not in old}
-        self._tallies = {cause: each for cause, each in self._tallies.items() if cause not in old}
-        self.arrivals, self._firm = self.arrivals[cards:], self._firm[cards:]
-        self._lawless -= old
+        oldest = self._deal()._replace(arrivals=self.arrivals[:cards])
+        self._transcript, self.arrivals = self._transcript.settling(oldest), self.arrivals[cards:]
         self.belief, self.view = (
             tuple(history._replace(moves=history.moves[cards:]) for history in belief)
             for belief in (self.belief, self.view)
@@ -297,12 +269,10 @@ class Game:
                 history._replace(position=history.position._replace(known=False, out=None))
                 for history in self.belief
             )
-            self._firm = (None,) * len(self._firm)
-            self._lawless |= set(sense.doubted)
             self._count()
             self._say(Ruling(Kind.LOST_TRACK, seen.time, Plain.LOST_TRACK, seen.cause))
         if sense.lost:
-            self._lawless |= {seen.cause}
+            self._transcript = self._transcript.with_lawless(sense.doubted)
         self.sense = sense
 
     def _check_deck(self, seen: Arrival) -> None:
@@ -324,27 +294,8 @@ class Game:
 
     def _count(self) -> None:
         """The tally now, which is also the newest card's until the next comes."""
-        self.tally, cause = self._tally(), self.arrivals[-1].cause
-        if self._tallies.get(cause) != self.tally:
-            self._tallies = {**self._tallies, cause: self.tally}
-        if (ruling := self._cards.get(cause)) and ruling.tally != self.tally:
-            self._cards = {**self._cards, cause: replace(ruling, tally=self.tally)}
-
-    def _call_cards(self, now: float) -> list[float]:
-        moves, firm, cards, waits = self.view[0].moves, list(self._firm), dict(self._cards), []
-        deal = self._deal(now)._replace(said=cards)
-        for place, seen in enumerate(self.arrivals):
-            if firm[place] is moves[place]:
-                continue
-            decision = decide(Candidate(deal, place))
-            firm[place] = moves[place] if decision.firm else None
-            waits.append(decision.until)
-            if decision.ruling:
-                cards[seen.cause] = decision.ruling
-            else:
-                cards.pop(seen.cause, None)
-        self._firm, self._cards = tuple(firm), cards
-        return waits
+        self.tally = self._tally()
+        self._transcript = self._transcript.with_tally(self.arrivals[-1].cause, self.tally)
 
     def _call_ending(self, now: float, patience: float) -> list[float]:
         deal, named = self._deal(now), self.ending.player if self.ending else None
@@ -356,7 +307,8 @@ class Game:
 
     def _going_out(self, out: endings.GoingOut) -> Ruling:
         player, seen, position = out
-        fouls = endings.fouls_of(player, [*self._settled.values(), *self._recent_rulings()])
+        rulings = [*self._transcript.settled.values(), *self._transcript.recent(self._deal())]
+        fouls = endings.fouls_of(player, rulings)
         kind = self.variant.going_out(position, player, fouls.standing, fouls.covered)
         if kind is Kind.ROUND:
             return Ruling(
@@ -371,7 +323,8 @@ class Game:
         position = best.position
         if self.sense.lost or len(position.tops) < variant.piles_used(position):
             return []
-        asked = [each for each in self._others if each.kind in PROMPTS and each.time > best.active]
+        prompted = (each for each in self._transcript.others if each.kind in PROMPTS)
+        asked = [each for each in prompted if each.time > best.active]
         if self.prompted and not asked:  # the piles are being made into new flips
             return []
         blocked, flips_left = variant.is_blocked(position), variant.flips_left(position)
@@ -383,9 +336,3 @@ class Game:
         if decision.ruling.kind is Kind.STALL:
             self.prompted_at = decision.ruling.time
         return self._prompt(now, patience)
-
-
-def _differ(told: Ruling | None, ruled: Ruling | None) -> bool:
-    if told is None or ruled is None:
-        return told is not None
-    return (told.kind, told.player) != (ruled.kind, ruled.player)

@@ -8,17 +8,15 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-from referee.cards import Card
 from referee.corrections import Amended
 from referee.events import Action, Command, Origin, Pile, Sighting, View, opponent
 from referee.game import Carried, Game
 from referee.inference import habits
 from referee.inference.evidence import Arrival, Gap, weigh
+from referee.lifts import Lift
 from referee.piles import GONE, Watch
 from referee.rules.variants import Variant
 
-_LIFTED = 3.0  # seconds: piles gone this long are being reshuffled or packed up, not tidied
-_EARLY_PLAY = 3.0  # seconds before the second starter in which a play on the first one counts
 _PROBABLY = 0.5  # a card that starts a pile must have landed with this chance
 _AFTERMATH = 12  # cards after a win; more are the game going on, whatever becomes of it
 _JUST_AFTER = 0.01  # seconds between a game's last card and one that is added after it
@@ -29,18 +27,6 @@ class Bounds(NamedTuple):
 
     number: int | None = None
     end: int = 0
-
-
-@dataclass(frozen=True)
-class _Lift:
-    """The piles are off the table. What that means is ruled afresh from the game ``before`` it."""
-
-    time: float
-    cause: int
-    tops: Mapping[Pile, Card | None]
-    before: Game
-    returned: tuple[Arrival, ...] = ()
-    away: float | None = None  # seconds for which they had been gone when it was last ruled
 
 
 @dataclass
@@ -55,7 +41,7 @@ class Games:
     paused: bool = False
     now: float = -math.inf
     watches: Mapping[Pile, Watch] = field(default_factory=lambda: dict.fromkeys(Pile, Watch()))
-    _lift: _Lift | None = None
+    _lift: Lift | None = None
     _won: Game | None = None  # as it was when a win last stood
     _during_pause: Mapping[Pile, tuple[int, Amended]] = field(default_factory=dict)
     _added_early: tuple[Arrival, ...] = ()  # cards that were added before their deal's starters
@@ -69,14 +55,7 @@ class Games:
         game, lift = self.game, self._lift
         if game is None or any(watch.lost for watch in self.watches.values()):
             return math.inf
-        if lift is None:
-            return game.deadline
-        if lift.away is None:
-            return lift.time + _LIFTED
-        if game.result or self.variant.in_rounds:
-            return math.inf
-        marks = (lift.time + step.seconds for step in habits.RESHUFFLING)
-        return min((mark for mark in marks if mark > self.now), default=math.inf)
+        return lift.due(game, self.now) if lift else game.deadline
 
     @property
     def piles_expected(self) -> int:
@@ -239,7 +218,7 @@ class Games:
             used = {pile: self.watches[pile] for pile in Pile if game.position.stack(pile)}
             if used and all(watch.gone for watch in used.values()):
                 tops = {pile: watch.card for pile, watch in used.items()}
-                self._lift = _Lift(sighting.time, cause, tops, copy.copy(game))
+                self._lift = Lift(sighting.time, cause, tops, copy.copy(game))
                 if game.ending:
                     self._rule_lift(sighting.time)
 
@@ -271,34 +250,25 @@ class Games:
         """Decide what a lift was, then give the card to the deal or keep it for the next."""
         if seen.landed < _PROBABLY and self.watches[seen.sighting.pile].cleared:
             return
-        for card in self._end_lift(self._lift, seen) if self._lift else [seen]:
+        lift, game = self._lift, self.game
+        for card in self._end_lift(lift, game, seen) if lift and game else [seen]:
             self._deal_with(card)
 
-    def _end_lift(self, lift: _Lift, seen: Arrival) -> list[Arrival]:
-        """Returns the cards that have now come. If the same tops return, the piles were tidied."""
-        same = self._is_old_top(lift, seen)
-        if same and len(lift.returned) + 1 < len(lift.tops):
+    def _end_lift(self, lift: Lift, game: Game, seen: Arrival) -> list[Arrival]:
+        """Returns the cards that have now come."""
+        old_top = lift.is_old_top(seen, game)
+        if old_top and len(lift.returned) + 1 < len(lift.tops):
             self._lift = replace(lift, returned=(*lift.returned, seen))
             return []
-        due = not self.variant.flippers(lift.before.position)
-        tidied = same or (bool(lift.returned) and lift.away is None and not due)
-        cards = [seen]
-        if tidied and not (due and self.variant.tops_stay):
-            self.game = copy.copy(lift.before)
+        if lift.was_tidying(old_top):
+            self.game, self._lift = copy.copy(lift.before), None
             self.game.signs = replace(self.game.signs, since=seen.time)
             self.watches = {p: replace(w, cleared=False) for p, w in self.watches.items()}
-        else:
-            if self.game and not self.game.result:
-                self._rule_lift(seen.time, back=True)
-            cards = [*lift.returned, seen]
+            return [seen]
+        if not game.result:
+            self._rule_lift(seen.time, back=True)
         self._lift = None
-        return cards
-
-    def _is_old_top(self, lift: _Lift, seen: Arrival) -> bool:
-        """A new deal may turn up the same card by chance."""
-        new = seen.sighting.origin is Origin.SIDE or bool(self.game and self.game.result)
-        dealt = new and seen.time > lift.time + habits.RESHUFFLING[0].seconds
-        return lift.tops.get(seen.sighting.pile) == seen.card and not (dealt or seen.told.in_game)
+        return [*lift.returned, seen]
 
     def _deal_with(self, seen: Arrival) -> None:
         game, pile = self.game, seen.sighting.pile
@@ -306,9 +276,8 @@ class Games:
         if game and not game.closed and not (game.ending and watch.cleared):
             self._change(pile, replace(watch, cleared=False))
             self._play_on(game, seen)
-        elif watch.cleared and not self._is_leftover(seen):
-            starters = watch.starters if self._is_early_play(seen, watch.starters) else ()
-            self._change(pile, replace(watch, starters=(*starters, seen)))
+        elif watch.cleared and not _is_leftover(seen, game):
+            self._change(pile, watch.starting(seen, self.variant.rules))
             self._start_if_ready()
 
     def _play_on(self, game: Game, seen: Arrival) -> None:
@@ -321,20 +290,6 @@ class Games:
             self.game = copy.copy(won)
             self.game.closed = True
         self._won = won
-
-    def _is_leftover(self, seen: Arrival) -> bool:
-        winner, sighting = self.game and self.game.result and self.game.result.player, seen.sighting
-        if not winner or seen.told.in_game or sighting.origin is Origin.SIDE:
-            return False
-        return sighting.player == opponent(winner) and seen.gap.seconds < habits.TOSSING
-
-    def _is_early_play(self, seen: Arrival, starters: tuple[Arrival, ...]) -> bool:
-        """Whether it was played on a starter before the other pile had one."""
-        if not starters or starters[-1].told.in_game:
-            return bool(starters)
-        soon = seen.time - starters[0].time < _EARLY_PLAY
-        fits = self.variant.rules.fits(seen.card, starters[-1].card)
-        return bool(seen.sighting.player) and soon and fits
 
     def _start_if_ready(self) -> None:
         game, watches = self.game, self.watches
@@ -386,6 +341,14 @@ class Games:
             found = Sighting(command.time, pile, view, card, found=True)
             self._watch(place, amended._replace(sighting=found))
         self._call()
+
+
+def _is_leftover(seen: Arrival, game: Game | None) -> bool:
+    """Whether the loser tossed it down just after the piles had gone."""
+    winner, sighting = game.result.player if game and game.result else None, seen.sighting
+    if not winner or seen.told.in_game or sighting.origin is Origin.SIDE:
+        return False
+    return sighting.player == opponent(winner) and seen.gap.seconds < habits.TOSSING
 
 
 def _just_after(seen: Arrival, game: Game) -> Arrival:

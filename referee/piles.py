@@ -9,8 +9,10 @@ from referee.cards import Card
 from referee.events import Sighting, View
 from referee.inference import habits
 from referee.inference.evidence import Arrival, Gap
+from referee.rules import Rules
 
 GONE = (View.EMPTY, View.BACK)
+_EARLY_PLAY = 3.0  # seconds before the second starter in which a play on the first one counts
 
 
 @dataclass(frozen=True)
@@ -37,6 +39,11 @@ class Watch:
     def shown(self, card: Card | None) -> Watch:
         return Watch(card, cleared=self.cleared, taker=self.taker, starters=self.starters)
 
+    def starting(self, seen: Arrival, rules: Rules) -> Watch:
+        """A card takes the place of the pile's starter, unless it was played on that."""
+        kept = self.starters and (self.starters[-1].told.in_game or self._is_play(seen, rules))
+        return replace(self, starters=(*self.starters, seen) if kept else (seen,))
+
     def gap(self, time: float, other: Watch) -> Gap:
         """What came before a card that shows at this time."""
         since = time if self.hidden_since is None else min(self.hidden_since, time)
@@ -44,3 +51,7 @@ class Watch:
         reached_at = min(since, self.reached_at) if hand_seen else since
         other_hidden = other.hidden_since is not None
         return Gap(time - since, self.blind, self.gone, reached_at, hand_seen, other_hidden)
+
+    def _is_play(self, seen: Arrival, rules: Rules) -> bool:
+        soon = seen.time - self.starters[0].time < _EARLY_PLAY
+        return soon and bool(seen.sighting.player) and rules.fits(seen.card, self.starters[-1].card)

@@ -2,17 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from typing import NamedTuple
 
-from referee.events import Call, Tick
+import msgspec
+
+from referee.events import Call, Event, Tick
 from session.storage.entries import (
     ERASED,
     CallEntry,
     CommandEntry,
-    Entry,
     Log,
-    WithdrawalEntry,
+    SightingEntry,
+    TickEntry,
     from_entry,
 )
 
@@ -26,28 +27,50 @@ class Wanted(NamedTuple):
     game: int | None = None
 
 
-def excerpt(entries: Sequence[Entry], wanted: Wanted) -> Log:
-    """Of the other games it has only what tells where they begin, and the commands.
+class _Label(msgspec.Struct, frozen=True, gc=False):
+    """Just enough of an entry to tell whether the rest is worth reading."""
 
-    Every event keeps its place and every call its id, so a correction can be added to it.
+    type: str
+    id: int = 0
+    game: int = 0
+    call: int | None = None
+
+
+_LABELS = msgspec.json.Decoder(list[_Label])
+_BODIES = msgspec.json.Decoder(list[msgspec.Raw])
+_ENTRY: msgspec.json.Decoder[SightingEntry | TickEntry | CommandEntry | CallEntry] = (
+    msgspec.json.Decoder(SightingEntry | TickEntry | CommandEntry | CallEntry)
+)
+
+
+def excerpt(entries: str, wanted: Wanted) -> Log:
+    """Of the other games it has only the commands, and a call that tells where each begins.
+
+    ``entries`` is the whole log as a JSON array. Every event keeps its place and every call its
+    id, so a correction can be added to the excerpt.
     """
-    calls = {each.id: each for each in entries if isinstance(each, CallEntry)}
-    withdrawn = {each.call for each in entries if isinstance(each, WithdrawalEntry)}
-    withdrawn |= {each.id for each in calls.values() if each.game == ERASED}
-    events = [each for each in entries if not isinstance(each, CallEntry | WithdrawalEntry)]
-    commands = {n: each for n, each in enumerate(events) if isinstance(each, CommandEntry)}
-    one_of_each = {each.game: each.id for each in calls.values() if each.id not in withdrawn}
+    labels, bodies = _LABELS.decode(entries), _BODIES.decode(entries)
+    calls = {each.id: n for n, each in enumerate(labels) if each.type == "call"}
+    events = [n for n, each in enumerate(labels) if each.type not in ("call", "withdrawal")]
+    games = {call: labels[n].game for call, n in calls.items()}
+    withdrawn = {each.call for each in labels if each.type == "withdrawal" and each.call}
+    withdrawn |= {call for call, game in games.items() if game == ERASED}
+    one_of_each = {game: call for call, game in games.items() if call not in withdrawn}
+    commands = {place: labels[n] for place, n in enumerate(events) if labels[n].type == "command"}
 
     game = max(one_of_each, default=0) if wanted.game is None else wanted.game
-    game = calls[wanted.call].game if wanted.call in calls else game
-    last = len(events) - 1
-    end = min((start for start in one_of_each if start > game), default=last)
+    game = games.get(wanted.call or 0, game)
+    end = min((start for start in one_of_each if start > game), default=len(events) - 1)
+    places = {*range(max(game, 0), end + 1), *commands, *range(len(events))[-1:]}
+    named = {len(calls), *one_of_each.values(), *(each.call for each in commands.values())}
+    kept = [n for call, n in calls.items() if games[call] == game or call in named]
+
+    def read(number: int) -> Event | Call:
+        return from_entry(_ENTRY.decode(bodies[number]))
 
     log = Log([_UNREAD] * len(events), withdrawn=withdrawn)
-    for place in {*range(max(game, 0), end + 1), *commands, *range(len(events))[-1:]}:
-        if not isinstance(event := from_entry(events[place]), Call):
+    log.calls = {call.id: call for call in map(read, kept) if isinstance(call, Call)}
+    for place in places:
+        if not isinstance(event := read(events[place]), Call):
             log.events[place] = event
-    named = {len(calls), *one_of_each.values(), *(each.call for each in commands.values())}
-    kept = (from_entry(each) for each in calls.values() if each.game == game or each.id in named)
-    log.calls = {call.id: call for call in kept if isinstance(call, Call)}
     return log

@@ -157,10 +157,17 @@ def read_entries(db: Database, session: str) -> list[Entry]:
 
 def read_log(db: Database, session: str, only: Wanted | None = None) -> Log:
     try:
-        entries = read_entries(db, session)
-        return Log.read(entries) if only is None else excerpt(entries, only)
+        if only is None:
+            return Log.read(read_entries(db, session))
+        return excerpt(_as_array(db, session), only)
     except ValueError as error:
         raise _damaged(session, error) from error
+
+
+def _as_array(db: Database, session: str) -> str:
+    query = """SELECT group_concat(body)
+               FROM (SELECT body FROM entries WHERE session = ? ORDER BY number)"""
+    return f"[{db.execute(query, (session,)).fetchone()[0] or ''}]"
 
 
 def _damaged(session: str, error: ValueError) -> InputError:

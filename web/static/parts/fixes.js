@@ -12,7 +12,7 @@ import { icon } from "./icons.js";
  */
 
 const FIX_KEYS = [..."cpnofax"];
-const MOST_CARDS = 30; // offered as the loser's count
+const MOST_CARDS = 42; // offered as the loser's count
 const SETTLING = 500; // ms after a fix in which another key is taken for a bounce
 
 /** @type {(title: string, above?: unknown) => Promise<string | null>} */
