@@ -33,6 +33,8 @@ class Source:
 
     kind: SourceKind
     address: str = field(repr=False)
+    # Of a webcam that was chosen just now. It is refused if it is busy, and not waited for.
+    number: int | None = field(default=None, compare=False)
 
     @classmethod
     def parse(cls, typed: str) -> Source:
@@ -44,7 +46,7 @@ class Source:
             return cls(SourceKind.STREAM, text)
         if re.fullmatch(r"\d{1,2}", text):
             listed = (each.source for each in webcams.list_webcams() if each.number == int(text))
-            return cls(SourceKind.WEBCAM, next(listed, text))
+            return cls(SourceKind.WEBCAM, next(listed, text), int(text))
         return cls(SourceKind.WEBCAM if webcams.remembered_webcam(text) else SourceKind.FILE, text)
 
     @classmethod
@@ -78,7 +80,7 @@ class Source:
                     f"The stream {self.saved} needs its password, which speedref never stores; "
                     "give the whole address again."
                 )
-        return open_feed(self.address)
+        return open_feed(self.address if self.number is None else str(self.number))
 
 
 DEMO = Source(SourceKind.DEMO, "demo")
@@ -86,4 +88,4 @@ PHONE = Source(SourceKind.PHONE, "phone")
 
 
 def first_webcam() -> Source | None:
-    return next((Source(SourceKind.WEBCAM, each.source) for each in webcams.list_webcams()), None)
+    return next((Source.parse(str(each.number)) for each in webcams.list_webcams()), None)

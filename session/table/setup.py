@@ -66,7 +66,9 @@ class Setup:
         return replace(
             self.against(None if source == DEMO else self.challenge),
             source=source,
-            camera=self.camera if source in (None, DEMO) else source,
+            camera=self.camera
+            if source is None or source == DEMO
+            else replace(source, number=None),
             phone=None,
             piles_placed=False,
             only_looking=only_looking,
