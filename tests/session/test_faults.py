@@ -86,6 +86,7 @@ def plays(live, count):
 
 
 def assert_saw_the_opening(live):
+    live.table.pipeline.watching.feed.ended = True  # which settles the call on the last card
     wait_for(lambda: len(called_cards(live.table.pipeline.refereeing.referee)) >= len(true_cards()))
     assert called_cards(live.table.pipeline.refereeing.referee) == true_cards()
 
