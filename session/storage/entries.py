@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field, fields
+from functools import lru_cache
 from typing import Annotated, Literal, TypeAlias
 
 from msgspec import Meta, Struct, structs
@@ -33,6 +34,8 @@ Number = Annotated[int, Meta(ge=ERASED, lt=10**9)]
 Count = Annotated[int, Meta(ge=0, lt=1000)]  # of cards
 Chance = Annotated[float, Meta(ge=0, le=1)]
 Player = Literal[1, 2]
+
+_card = lru_cache(Card.parse)  # a log spells the same few cards thousands of times
 
 
 class _Entry(Struct, frozen=True, tag_field="type", omit_defaults=True, forbid_unknown_fields=True):
@@ -87,7 +90,7 @@ class TallyEntry(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=
         return cls((left, right), tally.most, tally.fewest, tally.known, tally.after_gap)
 
     def tally(self) -> Tally:
-        left, right = (None if top is None else Card.parse(top) for top in self.tops)
+        left, right = (None if top is None else _card(top) for top in self.tops)
         return Tally((left, right), self.most, self.fewest, self.known, self.after_gap)
 
 
@@ -140,7 +143,7 @@ def from_entry(entry: SightingEntry | TickEntry | CommandEntry | CallEntry) -> E
     """Raises ValueError for a card that is none."""
     content = structs.asdict(entry)
     if content.get("card") is not None:
-        content["card"] = Card.parse(content["card"])
+        content["card"] = _card(content["card"])
     if content.get("tally"):
         content["tally"] = content["tally"].tally()
     value: Event | Call = _VALUE_OF[type(entry)](**content)
