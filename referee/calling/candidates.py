@@ -74,10 +74,11 @@ class Candidate:
         return on.card or (said[on.cause].card if on.cause in said else None)
 
     @property
-    def beneath_read(self) -> float:
-        """The chance that the card beneath was read right."""
+    def beneath_seen(self) -> float:
+        """Vision's own chance that the card beneath landed, and was read right."""
         cause = self.move.on and self.move.on.cause
-        return next((each for each in self.deal.arrivals if each.cause == cause), self.seen).read
+        beneath = next((each for each in self.deal.arrivals if each.cause == cause), self.seen)
+        return beneath.landed * beneath.read
 
     @property
     def shown_beneath(self) -> Card | None:

@@ -16,7 +16,8 @@ _LATE = 0.7  # the cure is the same as for a foul, and nobody is blamed
 _LONE_FLIP = 0.95  # for a flip whose partner has not come
 _AT_ONCE = 0.9  # for a play or a player's name, while vision may yet think again
 _PLAYER = 0.75  # for a player's name after that
-_OVERRULED = 0.9  # to change a name, or to blame a card for what lies beneath it
+_OVERRULED = 0.9  # to change a name
+_WELL_SEEN = 0.95  # of the card beneath a foul, as vision gave it
 _PROVED = 0.995  # to go against the rank that was read, and to stop reconsidering
 _STANDS = 0.35  # a play or a flip that has been called stands while it has this chance
 _CONCEIVABLE = 0.1  # the record never names a player whom the sighting gave less than this
@@ -113,7 +114,7 @@ def _may_accuse(card: Candidate) -> bool:
     if card.taken_back:
         return True
     hesitated = card.old is not None or card.seen.sighting.doubtful
-    return card.beneath_read > _OVERRULED and not (hesitated and card.played_over)
+    return card.beneath_seen > _WELL_SEEN and not (hesitated and card.played_over)
 
 
 def _wait(card: Candidate) -> float:
