@@ -112,6 +112,9 @@ class Game:
     def said(self) -> Said:
         rulings = self._transcript.recent(self._deal())
         if self.ending and not self.verdict:
+            # A win that came late shows that nobody was stuck after it.
+            ended = self.ending.time
+            rulings = [each for each in rulings if each.kind not in PROMPTS or each.time < ended]
             rulings.append(replace(self.ending, tally=self.tally))
         elif self.verdict:
             time = max((each.time for each in rulings), default=self.verdict.time)
@@ -204,6 +207,10 @@ class Game:
         held, self.tally = self.position.held, self._tally()
         reason = Took(slap.pile, slap.seen, held)
         self._say(Ruling(Kind.TOOK, time, reason, cause, slap.pile, None, slap.taker, None, held))
+
+    def allow_one_pile(self) -> None:
+        """Spit: the round is played on one pile, so the count may have been a little out."""
+        self.belief = self.view = slaps.dealt_for_one_pile(self.view, self.variant)
 
     def shout(self, time: float, cause: int, player: int) -> Ruling | None:
         """Returns the answer to the shout, unless it won the game."""

@@ -272,6 +272,10 @@ class Games:
 
     def _deal_with(self, seen: Arrival) -> None:
         game, pile = self.game, seen.sighting.pile
+        alone = self.watches[pile].is_played_alone(seen, self.variant.rules)
+        if alone and game and game.closed and not game.over:
+            game.allow_one_pile()
+            self._start_if_ready()
         watch = self.watches[pile]
         if game and not game.closed and not (game.ending and watch.cleared):
             self._change(pile, replace(watch, cleared=False))

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class GameResult:
-    """``winner`` is side 0 or 1; ``points`` the loser's remaining cards, if they are known."""
+    """``winner`` is side 0 or 1; ``points`` the cards that the loser surely has left, if any."""
 
     winner: int | None
     points: int | None

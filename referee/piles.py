@@ -44,6 +44,12 @@ class Watch:
         kept = self.starters and (self.starters[-1].told.in_game or self._is_play(seen, rules))
         return replace(self, starters=(*self.starters, seen) if kept else (seen,))
 
+    def is_played_alone(self, seen: Arrival, rules: Rules) -> bool:
+        """Whether the card is played on a starter that has lain too long to expect a partner."""
+        if not self.starters or seen.time - self.starters[0].time < _EARLY_PLAY:
+            return False
+        return rules.fits(seen.card, self.starters[-1].card)
+
     def gap(self, time: float, other: Watch) -> Gap:
         """What came before a card that shows at this time."""
         since = time if self.hidden_since is None else min(self.hidden_since, time)

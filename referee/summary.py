@@ -78,6 +78,12 @@ class Summary:
     def winner(self) -> int | None:
         return self.result.player if self.result and self.result.kind is Kind.WIN else None
 
+    @property
+    def sure_points(self) -> int | None:
+        """The fewest cards that the loser can have left, where the cards were counted at all."""
+        fewest = self.moments[-1].fewest if self.moments else None
+        return fewest[opponent(self.winner) - 1] if self.winner and fewest else None
+
 
 def in_order(calls: Iterable[Call]) -> list[Call]:
     """By when things happened, with each result after the card that brought it."""

@@ -13,6 +13,7 @@ from referee.rules.position import Position
 from referee.rules.variants import Variant
 
 _SEEN_TAKING = 0.98  # the chance that a camera names the right taker
+_MISCOUNT = 3  # cards by which the count between rounds may be out
 
 
 class Slap(NamedTuple):
@@ -44,3 +45,16 @@ def next_deal(belief: Belief, variant: Variant, slap: Slap) -> Belief:
         for player, odds in ((slap.taker, slap.chance), (opponent(slap.taker), 1 - slap.chance))
         if odds
     )
+
+
+def dealt_for_one_pile(belief: Belief, variant: Variant) -> Belief:
+    """The deals in which a player has nothing to flip, or nearly. If none is, all stay."""
+    stock, deck = variant.rules.stock, variant.rules.deck_size
+    fitting = []
+    for history in belief:
+        one, two = history.position.held
+        if min(one, two) <= stock + _MISCOUNT:
+            fewer = min(one, two, stock)
+            held = (fewer, deck - fewer) if one < two else (deck - fewer, fewer)
+            fitting.append(History(history.weight, variant.deal(held, history.position.known)))
+    return believing(fitting) if fitting else belief

@@ -119,17 +119,18 @@ def save_game(db: Database, session: Session, summary: Summary, game: StoredGame
     """Add or update one game. Its match is then for the caller to regroup."""
     _unrate(db, game.id, unless_won_by=summary.winner)
     [saved] = db.execute(
-        f"""INSERT INTO games ({_COLUMNS}, result, winner, points, rounds)
+        f"""INSERT INTO games ({_COLUMNS}, result, winner, points, sure_points, rounds)
             VALUES (:id, :session, :number, :match, :place, :swapped, :started, :start, :finish,
-                    :starred, :result, :winner, :points, :rounds)
+                    :starred, :result, :winner, :points, :sure_points, :rounds)
             ON CONFLICT (id) DO UPDATE SET start = :start, finish = :finish, result = :result,
-                winner = :winner, points = :points, rounds = :rounds
+                winner = :winner, points = :points, sure_points = :sure_points, rounds = :rounds
             RETURNING id""",
         vars(replace(game, start=summary.start, finish=summary.end))
         | {
             "result": summary.result and summary.result.kind,
             "winner": summary.winner,
             "points": summary.points,
+            "sure_points": summary.sure_points,
             "rounds": summary.moments[-1].round if session.rules.rounds else None,
         },
     ).fetchone()

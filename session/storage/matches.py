@@ -66,7 +66,8 @@ class Match:
 
 def find_match(db: Database, match: int) -> Match:
     row = db.execute("SELECT * FROM matches WHERE id = ?", (match,)).fetchone()
-    query = f"SELECT winner, swapped, points FROM games g WHERE match = ? ORDER BY {ORDER_OF_PLAY}"
+    query = f"""SELECT winner, swapped, coalesce(points, sure_points) FROM games g
+                WHERE match = ? ORDER BY {ORDER_OF_PLAY}"""
     results = tuple(
         GameResult(winner and (winner - 1) ^ swapped, points)
         for winner, swapped, points in db.execute(query, (match,))
@@ -182,7 +183,7 @@ def _games_of_series(db: Database, series: str) -> list[PlayedGame]:
             players=(row["one"], row["two"]),
             swapped=bool(row["swapped"]),
             winner=row["winner"],
-            points=row["points"],
+            points=row["points"] or row["sure_points"],
         )
         for row in rows
     ]

@@ -102,6 +102,8 @@ _FORMAT_3 = (
     "UPDATE games SET place = id WHERE session IN (SELECT id FROM sessions WHERE kind != 'video')",
     """UPDATE shelved_games SET place = id
        WHERE session IN (SELECT id FROM sessions WHERE kind != 'video')""",
+    # What a win scores while its `points` are in doubt.
+    "ALTER TABLE games ADD COLUMN sure_points INTEGER",
     "DROP INDEX games_by_match",
     "CREATE INDEX games_by_match ON games (match, place, started)",
     "UPDATE matches SET series = '0' WHERE id IN (SELECT match FROM games WHERE place = 0)",

@@ -13,6 +13,7 @@ from referee.events import LANDINGS, Action, Command, Kind, Pile, known_at
 from referee.referee import Referee
 from referee.rules import Rules
 from referee.summary import summarise_games
+from session.presets import load_rules
 from session.reports.call_words import fixes
 
 RULES = [
@@ -74,3 +75,15 @@ def test_the_table_and_the_summary_have_one_count(seed):
         end = summarise_games(referee.standing(), referee.rules)[-1].moments[-1]
         one, two = referee.state().players
         assert (end.left, end.fewest) == ((one.most, two.most), (one.fewest, two.fewest))
+
+
+@pytest.mark.parametrize("seed", [6, 7])
+def test_spit_keeps_its_later_rounds_though_a_correction_miscounts_the_deal(seed):
+    chance, rules = random.Random(seed), load_rules("spit")
+    seen = list(perfect_sightings(play_game(rules, seed, SLOPPY)))[:260]
+    referee = referee_sightings(seen, rules)
+    for _ in range(3):
+        call, command = any_correction(chance, referee)
+        before = cards_of(referee, call.game)
+        referee.feed(command)
+        assert before.keys() - cards_of(referee, call.game).keys() <= {call.cause}

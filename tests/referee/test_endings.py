@@ -2,6 +2,7 @@
 
 import pytest
 
+from referee.cards import Card
 from referee.state import Phase
 from tests.scripts import SHORT, START, WON, go_on, heard, play, said, tell
 
@@ -84,3 +85,10 @@ def test_what_looked_like_a_reshuffle_was_the_end_if_no_card_follows(then, calls
     cards = "1 left 6S 1 hand camera;" + doubt + "2 left 8C 1 hand camera;"
     script = START + cards + "3 left empty; 3 right empty;" + then
     assert said(play(script, cards=(3, 47), side_pile=0), skip=5) == calls
+
+
+def test_stuck_does_not_stand_after_a_win_that_came_late():
+    ascent = [f"{n} left {Card((4 + n) % 13 + 1, 'SD'[n // 13])} 1" for n in range(1, 20)]
+    game = play(START + ";".join([*ascent, "26 left empty; 26 right empty"]), until=200)
+    assert heard(game, "stall")
+    assert said(game).endswith("win 1")

@@ -181,12 +181,12 @@ def test_a_reload_and_a_restart_in_mid_game(browser, data):
             expect(page.locator(".call.play").first).to_be_visible()
             before = app.state_when(lambda state: state["source"]["lost"])
         expect(page.locator("#notices")).to_contain_text("not answering")
-        camera.frames += jpegs(7.2, 7.6)
+        camera.frames += jpegs(6.4, 7.1)
         with browser.serving(data, "play", "--source", camera.url, **how) as app:
             app.state_when(lambda state: state["calls"])
             tap(page, "Resume it")
             app.state_when(lambda state: state["session"] == before["session"])
-            camera.frames += jpegs(7.6, 11)
+            camera.frames += jpegs(7.1, 11)
             after = app.state_when(lambda state: "AC" in [call["card"] for call in state["calls"]])
             expect(page.locator(".call.flip").last).to_be_visible()
     assert after["session"] == before["session"]
