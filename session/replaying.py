@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import hashlib
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
@@ -62,7 +61,9 @@ def replay_video(
         refereeing = Refereeing(TableWatcher(networks), Referee(rules))
         return Replayed(refereeing.referee, _watch(video, refereeing, progress), None)
     session = Session.begin(saving.kind, Path(video.name).name, rules)
-    session = replace(session, fingerprint=_fingerprint(saving.file) if saving.file else None)
+    session = replace(
+        session, fingerprint=duplicates.fingerprint(saving.file) if saving.file else None
+    )
     journal = Journal(saving.store, session, Lineup(saving.names))
     refereeing, note = Refereeing(TableWatcher(networks), journal), None
     try:
@@ -100,11 +101,6 @@ def _watch(video: Video, refereeing: Refereeing, progress: Callable[[float], Non
         )
     notes = [*video.warnings, refereeing.filming and refereeing.filming.trouble]
     return " ".join(each for each in notes if each) or None
-
-
-def _fingerprint(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def _is_sure_to_be_refused(saving: Saving, session: Session) -> bool:

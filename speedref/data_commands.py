@@ -17,6 +17,7 @@ from session.exchange import archives, backups
 from session.exchange.documents import session_document
 from session.exchange.writing import whole_file
 from session.sightings_csv import format_sightings
+from session.storage.games import count_games
 from session.storage.sessions import find_session, read_log
 from session.storage.store import Store
 from speedref.options import DataDir, open_store
@@ -91,6 +92,8 @@ def backup(
     """Write every game, video, player and setting to one file. Play may go on meanwhile."""
     with open_store(data_dir) as store:
         _write(file, partial(backups.write_backup, store))
+        with store.reading() as db:
+            say(f"Games in the backup: {count_games(db)}, from {store.folder}.")
 
 
 def restore(file: Path, data_dir: DataDir = None) -> None:

@@ -225,11 +225,13 @@ class Pipeline:
 
     def _follow_lineup(self) -> None:
         journal, state = self.refereeing.journal, self.refereeing.state
-        if journal and journal.lineup != self._brief.lineup:
+        if journal is None or journal.lineup == self._brief.lineup:
+            return
+        # A game that only waits to be told its winner was played in the old seats.
+        if state.game and self.in_game and state.phase is not Phase.ASKING:
+            journal.reseat(self._brief.lineup, state.game.number)
+        else:
             journal.lineup = self._brief.lineup
-            # A game that only waits to be told its winner was played in the old seats.
-            if state.game and self.in_game and state.phase is not Phase.ASKING:
-                journal.reseat(state.game.number)
 
     def _follow_rules(self) -> None:
         """A game that was played before the rules changed keeps its session until the next deal."""

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import hashlib
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
+from pathlib import Path
 
 from referee.cards import Card
 from referee.events import LANDINGS, Call, Pile
@@ -35,6 +37,16 @@ class Copies:
     twins: dict[int, StoredGame]  # by the number of its own game
     same_file: bool
     partly_deleted: bool  # somebody has deleted a game from beside them
+
+
+def fingerprint(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def was_brought(db: Database, path: Path) -> bool:
+    query = "SELECT 1 FROM sessions s JOIN games ON session = s.id WHERE fingerprint = ?"
+    return db.execute(query, (fingerprint(path),)).fetchone() is not None
 
 
 def same_file(db: Database, session: Session) -> list[str]:

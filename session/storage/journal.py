@@ -52,6 +52,9 @@ class Journal:
         self._touched: set[int] = set()
         self._lineups: dict[int, Lineup] = {}  # of unwritten games, as they were at the first play
         self._reseated: set[int] = set()
+        self._left_behind: int | None = (
+            None  # a game that goes on, though the next people are named
+        )
         self._disowned: dict[int, float] = {}
         self._retry_at = 0.0
         with contextlib.suppress(UnwritableError):  # the first write says so, and tries again
@@ -95,10 +98,15 @@ class Journal:
                     del self._disowned[call.game]
         return changes
 
-    def reseat(self, number: int) -> None:
-        """The lineup applies to this game too, though it has begun."""
-        self._lineups[number] = self.lineup
-        self._reseated.add(number)
+    def reseat(self, lineup: Lineup, number: int) -> None:
+        """The lineup applies to this game too, unless others have played in it: it stays theirs."""
+        was_played = any(c.game == number and c.kind in PLAYED for c in self.referee.standing())
+        if was_played and lineup.replaces_somebody_of(self.lineup):
+            self._left_behind = number
+        self.lineup = lineup
+        if number != self._left_behind:
+            self._lineups[number] = lineup
+            self._reseated.add(number)
 
     def disown(self, number: int) -> None:
         """Leave a game out of the history, unless a card is played in it from now on."""

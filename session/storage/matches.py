@@ -40,6 +40,9 @@ class Lineup:
     series: str = field(default_factory=new_series)
     swapped: bool = False  # side 0 sits as player 2
 
+    def replaces_somebody_of(self, old: Lineup) -> bool:
+        return self.series != old.series and not set(old.names) <= {*self.names, None}
+
 
 @dataclass(frozen=True)
 class Match:

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import contextlib
+import os
 import shutil
 from pathlib import Path
 
 from referee.errors import InputError
 from session.storage import folders
 from session.storage.deleting import remove_session
+from session.storage.duplicates import was_brought
 from session.storage.sessions import has_games
 from session.storage.store import Store
 
@@ -36,13 +38,16 @@ def stray_videos(store: Store) -> list[Path]:
                (SELECT session FROM games UNION SELECT session FROM shelved_games)"""
         )
         known = {store.files_of(session) / file for session, file in rows}
-    return [
-        path
-        for path in sorted(store.folder.glob("sessions/*/video-*.mp4"))
-        if path not in known
-        and folders.SESSION_NAME.fullmatch(path.parent.name)
-        and not folders.is_unsaved(path.parent)
-    ]
+        return [
+            path
+            for path in sorted(store.folder.glob("sessions/*/video-*.mp4"))
+            if path not in known
+            and folders.SESSION_NAME.fullmatch(path.parent.name)
+            and not folders.is_unsaved(path.parent)
+            and os.access(path, os.R_OK)
+            and path.is_file()
+            and not was_brought(db, path)
+        ]
 
 
 def _tidy_session(store: Store, folder: Path) -> None:

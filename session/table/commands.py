@@ -27,7 +27,7 @@ def change_settings(table: Table, change: SettingsChange) -> None:
     old = table.setup
     source = _source_meant(old, change.source) if change.source else None
     with table.store.reading() as db:
-        plan = plan_change(db, old, change, source)
+        plan = plan_change(db, old, change, source, table.people_are_playing)
     new = replace(
         old,
         settings=plan.settings,

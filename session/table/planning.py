@@ -48,15 +48,17 @@ class Plan:
             remember_head_start(db, new.names, new.rules.cards)
 
 
-def plan_change(db: Database, setup: Setup, change: SettingsChange, source: Source | None) -> Plan:
-    """Raises QuestionError if it would end a match that has a score, unless that is answered."""
+def plan_change(
+    db: Database, setup: Setup, change: SettingsChange, source: Source | None, in_play: bool
+) -> Plan:
+    """Raises QuestionError, until it is answered, if a score or the game ``in_play`` hangs on it."""
     old, match = setup.settings, matches.open_match(db, setup.series)
     new = change.applied_to(old, source)
     seating = Seating.between(old.names, new.names)
     strangers = [
         each for each in seating.changes if may_be_somebody_else(db, match, old.swapped, each)
     ]
-    new_people = _are_new_people(db, match, strangers, change.answer)
+    new_people = _are_new_people(db, match, strangers, change.answer, in_play)
     too_short = not new_people and _is_too_short(db, match, old, new, change.answer)
     if new.rules.cards == old.rules.cards:
         new = _with_cards(new, _head_start(db, new, seating, new_people))
@@ -68,24 +70,41 @@ def plan_change(db: Database, setup: Setup, change: SettingsChange, source: Sour
 
 
 def _are_new_people(
-    db: Database, match: Match | None, strangers: list[NameChange], answer: Answer | None
+    db: Database,
+    match: Match | None,
+    strangers: list[NameChange],
+    answer: Answer | None,
+    in_play: bool,
 ) -> bool:
     """Another name is another person, unless somebody says that it is the same."""
     if not strangers or answer is Answer.SAME_PERSON:
         return False
-    if match and match.has_score and answer is not Answer.END_MATCH:
-        pairs = (
-            f"{each.new or 'the player with no name'} the same person as "
-            f"{each.old or 'the player who was deleted'}"
-            for each in strangers
-        )
+    if answer is Answer.END_MATCH:
+        return True
+    same_person = Choice(Answer.SAME_PERSON, "Same person: rename, and play on")
+    if match and match.has_score:
         raise QuestionError(
             f"A new player would end the match, which stands at {_standing(db, match)}. "
-            f"Is {', and '.join(pairs)}?",
+            + _who_is_it(strangers),
             Choice(Answer.END_MATCH, "Someone else: end the match"),
-            Choice(Answer.SAME_PERSON, "Same person: rename, and play on"),
+            same_person,
+        )
+    if in_play:
+        raise QuestionError(
+            f"A game is being played. {_who_is_it(strangers)}",
+            Choice(Answer.END_MATCH, "Someone else, from the next game"),
+            same_person,
         )
     return True
+
+
+def _who_is_it(strangers: list[NameChange]) -> str:
+    pairs = (
+        f"{each.new or 'the player with no name'} the same person as "
+        f"{each.old or 'the player who was deleted'}"
+        for each in strangers
+    )
+    return f"Is {', and '.join(pairs)}?"
 
 
 def _is_too_short(

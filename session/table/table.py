@@ -15,6 +15,7 @@ from session.pipeline.refereeing import Refereeing
 from session.pipeline.sources import PHONE, Source, SourceKind
 from session.storage.database import Database
 from session.storage.journal import Journal
+from session.storage.sessions import SessionKind
 from session.storage.settings import Settings, load_settings, save_changes
 from session.storage.store import Store
 from session.storage.streams import remember_stream
@@ -52,6 +53,11 @@ class Table:
         """Whether another source would take the picture away from people who may be playing."""
         unclaimed = self._setup.source == PHONE and self._setup.phone is None
         return self.pipeline.is_running and not (self._setup.is_demo or unclaimed)
+
+    @property
+    def people_are_playing(self) -> bool:
+        """Whether two people are in the middle of a game that counts."""
+        return self.pipeline.in_play and self._setup.kind is SessionKind.LIVE
 
     @property
     def shows_result(self) -> bool:

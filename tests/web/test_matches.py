@@ -104,6 +104,18 @@ def test_between_matches_another_name_is_somebody_else(family):
     assert [game["players"] for game in family.games()] == [["Mario", "Ann"], ["Maria", "Dan"]]
 
 
+@pytest.mark.parametrize(("answer", "winner"), [("end_match", "Mario"), ("same_person", "Maria")])
+def test_a_name_that_is_typed_in_mid_game_is_asked_about(family, answer, winner):
+    family.set(names=["Mario", "Ann"])
+    family.lay(OPENING)
+    assert "being played" in family.refusal("settings", names=["Maria", "Ann"])["error"]
+    family.set(names=["Maria", "Ann"], answer=answer)
+    family.set(names=["Maria", "ANN"])
+    family.lay(THE_REST, pause=5)
+    family.play("Maria")
+    assert [game["winner"] for game in family.games()] == [winner, "Maria"]
+
+
 def test_a_deleted_players_games_go_to_nobody_else(match):
     before = match.ladder()["South"]
     match.delete("players/1")
