@@ -28,6 +28,7 @@ class DiskFullError(UnwritableError):
 class Answer(StrEnum):
     END_GAME = "end_game"
     END_MATCH = "end_match"
+    END_EVENING = "end_evening"
     SAME_PERSON = "same_person"
     TAKE_OVER = "take_over"
     REPLACE = "replace"

@@ -14,13 +14,13 @@ from referee.rules import Rules
 from session.display.board import Board
 from session.display.reporter import Reporter
 from session.display.state import LiveState, Notice
+from session.display.tonight import Tonight
 from session.pipeline.loop import Loop
 from session.storage.store import Store
 from session.table import resuming
 from session.table.editing import Editor
 from session.table.table import Table
 from vision.reading.networks import Networks
-from vision.sources.addresses import without_secrets
 
 _STEP = 0.03  # seconds that the loop waits for a frame before it looks at its requests
 _ROUTINE = 0.2  # seconds between states when there is no news
@@ -39,6 +39,8 @@ class Live:
         self.table = Table(store, networks, rules)
         self._offer = resuming.unfinished_match(store)
         self._alerts: dict[str, str] = {}
+        self.tonight = Tonight(self.table)
+        self.tonight.follow(asked=True)
         self._reporter, self._reported_at = Reporter(self.table), 0.0
         self._loop = Loop(self._step, self._recover)
         self.board = Board(self._state(afresh=True))
@@ -60,7 +62,7 @@ class Live:
 
         def obey() -> T:
             result = command(self.table, *args, **more)
-            self._report(news=True)
+            self._report(news=True, asked=True)
             return result
 
         return self._loop.ask(obey)
@@ -105,15 +107,17 @@ class Live:
 
     def show(self) -> None:
         """Post what was done to the table before the loop began."""
-        self._report(news=True)
+        self._report(news=True, asked=True)
 
     def _step(self) -> None:
         self._report(news=self.table.pipeline.step(_STEP))
 
-    def _report(self, news: bool) -> None:
+    def _report(self, news: bool, asked: bool = False) -> None:
         """A call is written before it is shown."""
         now = time.monotonic()
         news |= self.table.pipeline.save()
+        if news:
+            self.tonight.follow(asked)
         if news or now - self._reported_at >= _ROUTINE:
             self._reported_at = now
             self._drop_what_is_stale()
@@ -128,11 +132,12 @@ class Live:
             self._alerts.pop("source", None)
 
     def _state(self, afresh: bool) -> LiveState:
-        return self._reporter.report(self._offer, self._alerts, afresh)
+        evening = self.tonight.shown.report if self.tonight.shown else None
+        return self._reporter.report(self._offer, evening, self._alerts, afresh)
 
     def _recover(self, error: Exception) -> None:
         log.error("The loop failed", exc_info=error)
-        text = f"Something went wrong: {error!r}. The log has the details; refereeing goes on."
+        text = "Something went wrong. The log has the details; refereeing goes on."
         self._alerts["fault"] = text
         # The fault may lie in these steps too, and the dashboard must still hear of it.
         try:
@@ -140,6 +145,6 @@ class Live:
             self._report(news=True)
         except Exception:
             log.exception("Recovering failed")
-            alerts = [Notice("fault", without_secrets(text))]
+            alerts = [Notice("fault", text)]
             self.board.post(structs.replace(self.board.read(), alerts=alerts))
         time.sleep(_STEP)

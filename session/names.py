@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import TypeAlias
 
 from anyascii import anyascii
@@ -50,6 +50,16 @@ def clean_names(names: Names) -> Names:
     if same_name(one, two):
         raise InputError(f"Both players are called {one}; add an initial to one of them.")
     return one, two
+
+
+def clean_roster(names: Iterable[str]) -> list[str]:
+    """Blank lines are passed over. Two people of one name could not be told apart."""
+    roster: dict[str, str] = {}
+    for name in filter(None, map(clean_name, names)):
+        if name.casefold() in roster:
+            raise InputError(f"{name} is on the list twice; add an initial if they are two people.")
+        roster[name.casefold()] = name
+    return list(roster.values())
 
 
 def seat_name(names: Sequence[str | None], seat: int) -> str:

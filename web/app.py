@@ -21,6 +21,7 @@ from vision.sources.addresses import without_secrets
 from web import (
     computer_api,
     data_api,
+    evening_api,
     files_api,
     guards,
     history_api,
@@ -41,6 +42,7 @@ _APIS = (
     players_api,
     stories_api,
     computer_api,
+    evening_api,
     files_api,
     data_api,
     phone_api,
@@ -109,8 +111,7 @@ def _explain(error: Exception) -> ResponseReturnValue:
         status = 404 if isinstance(error, NotFoundError) else 400
         return reply(Refusal(without_secrets(storable(str(error)))), status)
     log.error("%s %s failed", request.method, request.path, exc_info=error)
-    text = f"Something went wrong: {error!r}. The log has the details."
-    return reply(Refusal(without_secrets(text)), 500)
+    return reply(Refusal("Something went wrong. The log has the details."), 500)
 
 
 def _wants_a_page() -> bool:

@@ -13,6 +13,7 @@ from session.opponent.skills import LEVELS
 from session.storage.challenges import ComputerRecord, computer_record
 from session.storage.ladder import ladder
 from session.storage.players import find_player
+from session.storage.records import player_record
 from session.table import commands
 from session.table.challenges import challenge
 from web.context import parts, store
@@ -57,11 +58,12 @@ class ChallengeRequest(Struct, frozen=True, forbid_unknown_fields=True):
 @routes.get("/computer")
 def opponents() -> Opponents:
     setup = parts().live.table.setup
-    seated = setup.challenge.names(setup.settings) if setup.challenge else setup.settings.names
-    name = clean_name(query(PersonQuery).name) or seated[0]
+    seated = setup.challenge.name if setup.challenge else setup.settings.challenger
+    name = clean_name(query(PersonQuery).name) or seated or setup.settings.names[0]
     levels = [Level(str(level), title) for level, title in LEVELS.items()]
-    ghosts = [Ghost(rung.id, rung.name) for rung in ladder(store())]
+    known = ladder(store())
     with store().reading() as db:
+        ghosts = [Ghost(row.id, row.name) for row in known if player_record(db, row.id).trend]
         person = find_player(db, name)
         new = name is not None and person is None
         record = ComputerRecord(None, None, []) if new else computer_record(db, person)

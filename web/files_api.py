@@ -87,8 +87,8 @@ def vacate(session: str) -> None:
         parts().live.ask(commands.leave_session, session)
 
 
-def _download_text(name: str, text: str, encoding: str) -> Response:
-    return send_file(io.BytesIO(text.encode(encoding)), as_attachment=True, download_name=name)
+def download_bytes(name: str, content: bytes) -> Response:
+    return send_file(io.BytesIO(content), as_attachment=True, download_name=name)
 
 
 @routes.get("/results.csv")
@@ -96,7 +96,7 @@ def results() -> Response:
     with store().reading() as db:
         text = results_csv(history.list_games(db, query(SearchQuery).search))
     # Without the byte-order mark, Excel misreads names that are not ASCII.
-    return _download_text("speedref-results.csv", text, "utf-8-sig")
+    return download_bytes("speedref-results.csv", text.encode("utf-8-sig"))
 
 
 @routes.get("/sessions/<name>/pictures/<int:cause>")
@@ -129,7 +129,7 @@ def sightings(name: str) -> Response:
     with store().reading() as db:
         log = read_log(db, session)
         text = format_sightings(log.events, log.calls)
-    return _download_text(f"{session}.csv", text, "utf-8")
+    return download_bytes(f"{session}.csv", text.encode())
 
 
 @routes.get("/sessions/<name>/archive.zip")

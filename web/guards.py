@@ -26,7 +26,7 @@ _HEADERS = {
 
 
 class UnpairedError(Forbidden):
-    description = "This device is not paired. Scan the code that speedref shows on the computer."
+    description = "This device is not paired. On the computer, choose Settings, then Pair a phone."
 
 
 def from_network() -> bool:

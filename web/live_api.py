@@ -51,7 +51,7 @@ def photo_finish() -> Response:
 @routes.post("/commands", phones=True)
 def obey() -> LiveState:
     live, command = parts().live, body(CommandRequest).command()
-    live.ask(lambda table: table.pipeline.refereeing.obey(command))
+    live.ask(commands.obey, command)
     return live.board.read()
 
 

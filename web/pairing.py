@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 import secrets
 import threading
+import time
 from pathlib import Path
 
 from flask import Flask
@@ -16,6 +17,7 @@ from web.certificates import ensure_certificate
 from web.server import Server, free_port
 
 EVERY_ADDRESS = "0.0.0.0"
+_FAREWELL = 2.0  # seconds in which open pages can still learn that they have been unpaired
 
 
 class Pairing:
@@ -30,14 +32,15 @@ class Pairing:
         self._lock = threading.Lock()
 
     @property
-    def urls(self) -> list[str]:
-        """Where a phone pairs, one for each of this computer's addresses."""
+    def origins(self) -> list[str]:
+        """One for each of this computer's addresses, its own last, while it is listening."""
         port = self._server and self._server.port
-        return (
-            [f"https://{address}:{port}/pair?token={self._token}" for address in self.addresses]
-            if port
-            else []
-        )
+        return [f"https://{address}:{port}" for address in self.addresses] if port else []
+
+    @property
+    def urls(self) -> list[str]:
+        """Where a phone pairs."""
+        return [f"{origin}/pair?token={self._token}" for origin in self.origins]
 
     @property
     def was_paired(self) -> bool:
@@ -74,6 +77,8 @@ class Pairing:
         with self._lock:
             self._token_file.unlink(missing_ok=True)
             self._token = ""
+            if self._server:
+                time.sleep(_FAREWELL)
             self.stop()
 
     def stop(self) -> None:

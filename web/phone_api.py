@@ -38,6 +38,12 @@ class Addresses(Struct, frozen=True):
     addresses: list[Address]
 
 
+class Reach(Struct, frozen=True):
+    """Where paired devices find speedref; nowhere, unless it is listening for them."""
+
+    origins: list[str]
+
+
 class CameraRequest(Struct, frozen=True):
     """``camera`` is the id that the phone's page sends with its frames."""
 
@@ -50,6 +56,11 @@ class FrameReply(Struct, frozen=True):
 
     used: bool
     busy: bool = False
+
+
+@routes.get("/pairing", phones=False)
+def reach() -> Reach:
+    return Reach(parts().pairing.origins[:-1])
 
 
 @routes.post("/pairing")
@@ -70,6 +81,12 @@ def become_the_camera() -> FrameReply:
     live, sent = parts().live, body(CameraRequest)
     live.ask(commands.use_phone, sent.camera, sent.answer)
     return FrameReply(used=True)
+
+
+@routes.delete("/phone/camera", phones=True)
+def stop_being_the_camera() -> FrameReply:
+    parts().live.ask(commands.release_phone, body(CameraRequest).camera)
+    return FrameReply(used=False)
 
 
 @routes.post("/phone/frame", phones=True)

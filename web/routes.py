@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+import re
 from collections.abc import Callable
 from typing import TypeVar
 
@@ -16,6 +17,25 @@ from web.guards import only_on_this_computer
 
 _MOST_DIGITS = 18  # SQLite's integers hold no more
 _LONGEST_QUOTE = 160  # characters of a refusal that may repeat what was sent
+_PLAIN_WORDS = {
+    r"^Expected str matching regex.*": "has characters that cannot be used",
+    r"^Expected": "must be",
+    r"^Invalid (enum )?value": "cannot be",
+    r"^Invalid.*": "cannot be read",
+    r"^Object missing required field": "lacks",
+    r"^Object contains unknown field": "has no use for",
+    r", got .*| \| null": "",
+    r"\bfloat\b": "a number",
+    r"\bint\b": "a whole number",
+    r"\bstr\b": "text",
+    r"\bbool\b": "true or false",
+    r"\barray\b": "a list",
+    r"\bobject\b": "an object",
+    r"\|": "or",
+    r"(of (length) )?>=": r"of \2 at least",
+    r"(of (length) )?<=": r"of \2 at most",
+    r"  ": " ",
+}
 
 T = TypeVar("T")
 View = TypeVar("View", bound=Callable[..., Struct | Response])
@@ -87,4 +107,10 @@ def query(kind: type[T]) -> T:
 
 
 def _misunderstood(error: Exception) -> InputError:
-    return InputError(f"That request cannot be used: {str(error)[:_LONGEST_QUOTE]}.")
+    """msgspec says "Expected `float` >= 1 - at `$.size`", which is no sentence for a page."""
+    if not isinstance(error, msgspec.ValidationError):
+        return InputError("That request cannot be used: it is not a JSON object.")
+    problem, _, field = str(error)[:_LONGEST_QUOTE].replace("`", "").partition(" - at $.")
+    for pattern, words in _PLAIN_WORDS.items():
+        problem = re.sub(pattern, words, problem)
+    return InputError(f"That request cannot be used: {field or 'it'} {problem}.")

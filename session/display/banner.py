@@ -53,6 +53,8 @@ def _result(scene: Scene) -> Banner | None:
     if result is None:
         return None
     invitation = "" if state.source and state.source.ended else " Deal again to play on."
+    if scene.evening:
+        invitation = f" {scene.evening.announcement}"
     score = state.match and match_words(state.match)
     return _of_call(scene, result, f"{score or result.reason}.{invitation}")
 
@@ -66,7 +68,8 @@ def _not_playing(scene: Scene) -> Banner | None:
     if source.lost or source.size is None:
         return Banner("lost", "No picture", "Nothing is called until it is back.")
     if state.phase is Phase.WAITING or not scene.standing:
-        return Banner("idle", "Ready", "Turn up a card on each centre pile to start.")
+        whos_on = f"{scene.evening.announcement} " if scene.evening else ""
+        return Banner("idle", "Ready", f"{whos_on}Turn up a card on each centre pile to start.")
     if lost := scene.lost_track:
         return _of_call(scene, lost, "Play on, or clear the piles and deal again.")
     return None

@@ -24,6 +24,7 @@ from session.display.state import (
 )
 from session.names import seat_name
 from session.opponent.opponents import COMPUTER
+from session.reports.evenings import EveningReport
 from session.table.resuming import Offer
 from session.table.table import Table
 from vision.health import Advice
@@ -43,7 +44,13 @@ class Reporter:
         self._advice: list[Advice] = []
         self._seen: list[Advice] = []
 
-    def report(self, offer: Offer | None, alerts: Mapping[str, str], afresh: bool) -> LiveState:
+    def report(
+        self,
+        offer: Offer | None,
+        evening: EveningReport | None,
+        alerts: Mapping[str, str],
+        afresh: bool,
+    ) -> LiveState:
         table, setup, pipeline = self._table, self._table.setup, self._table.pipeline
         refereeing = pipeline.refereeing
         if afresh or len(refereeing.referee.events) != self._logged:
@@ -68,7 +75,8 @@ class Reporter:
                     seat_name(board.names, seat),
                     left.dealt,
                     left.most,
-                    left.fewest,
+                    # Whatever the camera missed, the computer knows what it has played.
+                    left.most if challenge and seat == COMPUTER else left.fewest,
                     place,
                     bool(challenge) and seat == COMPUTER,
                 )
@@ -95,6 +103,7 @@ class Reporter:
             alerts=self._alerts(alerts),
             photo_finish=finish,
             resume=offer,
+            evening=evening,
         )
         scene = Scene(state)
         return structs.replace(state, banner=banner(scene), cue=cue(scene))

@@ -12,6 +12,7 @@ from referee.state import Phase
 from session.display.phrases import Say
 from session.display.state import LiveState, Question
 from session.opponent import count_in
+from session.reports.evenings import EveningReport
 from session.reports.shown import CallReport
 
 _LINGER = {False: 6.0, True: 12.0}  # seconds for which a misfit stays news; longer for beginners
@@ -48,6 +49,16 @@ class Scene:
     @property
     def result(self) -> CallReport | None:
         return self.latest(*RESULTS) if self.state.phase is Phase.OVER else None
+
+    @property
+    def evening(self) -> EveningReport | None:
+        """The evening, if there is news of it: the match at the table is over, or yet to begin."""
+        state = self.state
+        if state.computer or (state.source and state.source.simulated) or self.question:
+            return None
+        match = state.match
+        goes_on = match and not (match.winner or match.ended) and (state.game or any(match.score))
+        return None if goes_on or (state.game and not self.result) else state.evening
 
     @property
     def dispute(self) -> CallReport | None:

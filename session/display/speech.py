@@ -9,6 +9,8 @@ from session.display import phrases
 from session.display.phrases import Say
 from session.display.scene import Scene
 from session.display.state import Cue, Phrase, Question
+from session.evenings.evening import Form
+from session.reports.evenings import EveningReport, winners
 from session.reports.shown import CallReport
 from session.storage.history import MatchLine
 
@@ -23,6 +25,9 @@ def cue(scene: Scene) -> Cue | None:
         return None
     if scene.result or scene.question:
         said = _at_the_end(scene)
+    elif scene.evening and not state.source.ended:
+        words = _Voice(scene).whos_on(scene.evening)
+        return Cue(_turn(scene.evening), Kind.ROUND, words) if words else None
     elif state.source.ended or state.phase is Phase.WAITING:
         return None
     elif state.source.lost:
@@ -38,11 +43,22 @@ def _at_the_end(scene: Scene) -> Cue | None:
     if result := scene.result:
         key = f"{result.call} {result.player} {result.cause}"
         words = voice.result(result)
+        if evening := scene.evening:
+            is_news = scene.state.time - result.called_at < _NEWS
+            key, words = (
+                f"{key} {_turn(evening)}",
+                (words if is_news else []) + voice.whos_on(evening),
+            )
         return Cue(key, result.call, words) if words else None
     if dispute := scene.dispute:
         words = voice.name(dispute.player) + voice.say(Say.WIN_STANDS)
         return Cue(f"disputed {dispute.cause}", Kind.CLAIM, words)
     return Cue(f"asking {scene.state.last_call}", Kind.CLAIM, voice.say(Say.WHO_WON))
+
+
+def _turn(evening: EveningReport) -> str:
+    """It changes when other people are called to the camera's table."""
+    return f"evening {evening.id} {evening.camera} {evening.finished}"
 
 
 def _in_play(scene: Scene) -> Cue | None:
@@ -135,9 +151,34 @@ class _Voice:
         match = state.match if state.match and state.match.form != "single" else None
         if match:
             words += self._score(match)
-        if state.source and state.source.kind == "file" and not state.source.simulated:
+        is_a_file = state.source and state.source.kind == "file" and not state.source.simulated
+        if is_a_file or self._scene.evening:
             return words
         return words + self.say(Say.DEAL_AGAIN if match and not match.winner else Say.REMATCH)
+
+    def whos_on(self, evening: EveningReport) -> list[Phrase]:
+        if evening.finished:
+            return self._evening_over(winners(evening.standings))
+        if evening.camera is None:
+            return []
+        staying = [name for name in evening.next[0] if name == evening.stays]
+        first, *others = (self._called(name) for name in evening.next[0] if name not in staying)
+        words = [self._called(staying[0]), *self.say(Say.STAYS_ON)] if staying else []
+        words += [first, *self.say(Say.AND), *others] if others else [first]
+        words += self.say(Say.YOURE_ON)
+        if evening.form is Form.WINNER_STAYS and evening.waiting:
+            words += [self._called(evening.waiting[0], Say.ON_THE_SCREEN), *self.say(Say.IS_NEXT)]
+        return words
+
+    def _evening_over(self, names: list[str]) -> list[Phrase]:
+        if len(names) == 1:
+            return [self._called(names[0], Say.ON_THE_SCREEN), *self.say(Say.WINS_THE_EVENING)]
+        return self.say(Say.EVENING_OVER)
+
+    def _called(self, name: str, stand_in: Say = Say.NEXT_PLAYER) -> Phrase:
+        if name in self._scene.names:
+            return self.name(self._scene.names.index(name) + 1)[0]
+        return Phrase(name, phrases.audio_file(stand_in, self._gently), is_name=True)
 
     def _score(self, match: MatchLine) -> list[Phrase]:
         score = match.score

@@ -10,6 +10,7 @@ from referee.events import Kind, Pile, View
 from referee.rules import Rules
 from referee.state import Phase
 from session.display.computer_state import ComputerState
+from session.reports.evenings import EveningReport
 from session.reports.shown import CallReport, SummaryReport
 from session.storage.history import MatchLine
 from session.storage.settings import Recording, Voice
@@ -132,6 +133,7 @@ class LiveState(Struct, frozen=True, kw_only=True):
     alerts: list[Notice]
     photo_finish: PhotoFinishState | None
     resume: Offer | None
+    evening: EveningReport | None = None
     banner: Banner = Banner("idle", "", "")
     cue: Cue | None = None
 

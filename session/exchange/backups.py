@@ -12,6 +12,7 @@ from msgspec import Struct
 from referee.errors import InputError
 from session.exchange import packing
 from session.exchange.documents import Header, Key, session_document
+from session.exchange.evenings import EveningPart, evening_parts, restore_evening
 from session.exchange.merging import Ids
 from session.names import clean_name
 from session.storage import games, players
@@ -37,6 +38,7 @@ class Manifest(Header, frozen=True):
     settings: Settings
     players: list[PlayerPart]
     sessions: dict[str, dict[int, Ids]]
+    evenings: tuple[EveningPart, ...] = ()
 
 
 class Restored(Struct, frozen=True):
@@ -88,7 +90,7 @@ def _manifest(db: Database) -> Manifest:
         }
         for session in sessions_with_games(db)
     }
-    return Manifest(FORMAT, read_settings(db), people, sessions)
+    return Manifest(FORMAT, read_settings(db), people, sessions, tuple(evening_parts(db)))
 
 
 def _checked_sessions(file: zipfile.ZipFile, manifest: Manifest) -> dict[str, packing.Packed]:
@@ -107,14 +109,17 @@ def _checked_sessions(file: zipfile.ZipFile, manifest: Manifest) -> dict[str, pa
 
 
 def _begin(db: Database, manifest: Manifest) -> bool:
-    """Add the people. A history that has never had a game also takes the settings and the ids."""
+    """Add people and evenings. A history that never had a game also takes the settings and ids."""
     ids = [each for session in manifest.sessions.values() for each in session.values()]
     last_game = max((each.game for each in ids), default=0)
     is_new = games.reserve_ids(db, last_game, max((each.match for each in ids), default=0))
     if is_new:
         fill_in_settings(db, manifest.settings)
+    people = {}
     for part in manifest.players:
-        person = Person(clean_name(part.name), part.key)
-        if players.known_player(db, person) is None:
-            players.add_player(db, person, part.id if is_new else None, part.head_start)
+        person, wanted_id = Person(clean_name(part.name), part.key), part.id if is_new else None
+        known = players.known_player(db, person)
+        people[part.id] = known or players.add_player(db, person, wanted_id, part.head_start) or 0
+    for evening in manifest.evenings:
+        restore_evening(db, evening, people)
     return is_new

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 
 from msgspec import Struct, structs
 
-from referee.summary import Summary, summarise_games
+from referee.summary import Summary
 from session.exchange.documents import Document, GamePart, MatchPart
 from session.storage import games, matches, players, sessions, videos
 from session.storage.database import Database
@@ -15,6 +15,7 @@ from session.storage.entries import Log, Number
 from session.storage.erasing import erased, merged
 from session.storage.matches import FILMED
 from session.storage.sessions import Session, SessionKind
+from session.storage.typed import summaries_of
 
 
 class Ids(Struct, frozen=True, array_like=True):
@@ -26,8 +27,7 @@ class Ids(Struct, frozen=True, array_like=True):
 
 def numbered(document: Document) -> Document:
     """With every game's number. Raises ValueError if its games do not fit its log."""
-    rules = document.as_session().rules
-    numbers = [game.game for game in summarise_games(Log.read(document.log).standing(), rules)]
+    numbers = [game.game for game in summaries_of(document.as_session(), Log.read(document.log))]
     if listed := {part.number for part in document.games} - {None}:
         numbers = [number for number in numbers if number in listed]
     parts = [
@@ -72,7 +72,7 @@ def add_document(db: Database, document: Document, ids: Mapping[int, Ids]) -> No
     sessions.rewrite_entries(db, session.id, ours, entries)
     parts, series = {part.number: part for part in document.games}, matches.new_series()
     changed = []
-    for summary in summarise_games(Log.read(entries).standing(), session.rules):
+    for summary in summaries_of(session, Log.read(entries)):
         game = games.game_numbered(db, session.id, summary.game)
         if game is None and (part := parts.get(summary.game)):
             match = part.match or _match_of_format_1(session, series)

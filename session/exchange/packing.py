@@ -88,7 +88,7 @@ def opened(path: Path, name: str, what: str, verb: str) -> Iterator[zipfile.ZipF
         raise InputError(f"{name} cannot be {verb}: {error}") from error
     except _DAMAGE as error:
         raise InputError(
-            f"{name} is not a speedref {what}, or is damaged ({str(error)[:80]}); make it again."
+            f"{name} is not a speedref {what}, or is damaged; make it again."
         ) from error
     except OSError as error:
         raise InputError(

@@ -51,6 +51,7 @@ class RuleChoice(Struct, frozen=True):
     sentence: str
     chosen: bool
     rules: Rules
+    undoes: str | None = None  # says which house rule cannot go with it
 
 
 class RuleChoices(Struct, frozen=True):
@@ -113,7 +114,11 @@ def _layout(rules: Rules, key: str) -> RuleChoice:
     chosen = (after.rounds, after.own_flips) == (rules.rounds, rules.own_flips) and (
         after.rounds or after.side_pile == rules.side_pile
     )
-    return RuleChoice(key, *_LAYOUTS[key], chosen, _named(_dealt(after)))
+    title, sentence = _LAYOUTS[key]
+    restart, _ = _RESTARTS[Restart(rules.restart)]
+    undoes = f"{title} has no side piles, so the house rule “{restart}” is off now."
+    undone = undoes if after.restart != rules.restart else None
+    return RuleChoice(key, title, sentence, chosen, _named(_dealt(after)), undone)
 
 
 def _switch(rules: Rules, key: str) -> RuleChoice:

@@ -136,9 +136,9 @@ class Uploads:
             upload.tell(state="cancelled")
         except InputError as error:
             upload.tell(state="failed", error=str(error))
-        except Exception as error:
+        except Exception:
             log.exception("Refereeing %r failed", upload.job.name)
-            text = f"{upload.job.name} could not be refereed: {error!r}. The log has the details."
+            text = f"{upload.job.name} could not be refereed. The log has the details."
             upload.tell(state="failed", error=text)
 
     def _referee(self, upload: _Upload) -> None:

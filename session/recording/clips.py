@@ -24,7 +24,7 @@ def write_clip(store: Store, name: str, number: int, path: Path) -> None:
         log = read_log(db, session.id)
         if log.calls.get(number) not in log.made():
             raise NotFoundError(
-                f"Session {session.id} has no call {number}; `speedref replay` numbers its calls."
+                f"Session {session.id} has no call {number}; its replay numbers the calls."
             )
         call = log.calls[number]
         names = names_by_game(db, session.id).get(call.game, NOBODY)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from pathlib import Path
 
+from referee.errors import InputError
 from referee.events import LANDINGS, Kind, opponent
 from session.recording.shots import Shot, TitleCard, write_film
 from session.reports import endings
@@ -20,6 +21,8 @@ _SLOW_MOTION = 4  # times slower than life
 
 def write_highlights(store: Store, game_id: int, path: Path) -> None:
     game = game_details(store, game_id)
+    if not game.moments:
+        raise InputError("That result was typed in, so it has no highlights.")
     write_film(store, game.session, game.moments, storyboard(game), path)
 
 

@@ -11,7 +11,15 @@ from pathlib import Path
 from PIL import ImageDraw, ImageFont
 
 # Each covers more than the one before and looks plainer. The last has every script in use.
-_FONTS = ("bricolage-grotesque-bold", "dejavu-sans-bold", "droid-sans-fallback", "unifont")
+_FONTS = (
+    "bricolage-grotesque-bold",
+    "dejavu-sans-bold",
+    "droid-sans-fallback",
+    "noto-emoji-bold",
+    "unifont",
+)
+# They choose an emoji's colour, skin or flag, and show nothing by themselves.
+_EMOJI_STYLES = re.compile("[\ufe0e\ufe0f\U0001f3fb-\U0001f3ff\U000e0020-\U000e007f]|\u200d(?!\\w)")
 _NO_LETTER = "\U0010fffd"  # in no font, so it is drawn as the font's empty box
 _SAMPLE_SIZE = 16
 
@@ -37,11 +45,14 @@ def font_for(text: str) -> str | None:
 def _runs(text: str) -> Iterator[tuple[str, str]]:
     """Stretches in one font. A word is kept whole if it can be, since its letters may join."""
     pieces = []
-    for word in re.findall(r"\w[^\s():,.]*\s*|.", text):
+    for word in re.findall(r"\w[^\s():,.]*\s*|.", _EMOJI_STYLES.sub("", text)):
         whole = font_for(word.rstrip())
         pieces += [(whole, word)] if whole else [(font_for(c) or _FONTS[0], c) for c in word]
     for name, run in itertools.groupby(pieces, key=lambda piece: piece[0]):
-        yield name, "".join(letters for _, letters in run)
+        stretch = "".join(letters for _, letters in run)
+        # In a script that runs from the right, a space at the end would be drawn on the left.
+        yield name, stretch.rstrip()
+        yield _FONTS[0], stretch[len(stretch.rstrip()) :]
 
 
 def write(

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from msgspec import Struct
 
 from referee.events import LANDINGS, Kind, opponent
+from session.opponent.opponents import COMPUTER
 from session.reports.bests import Best, personal_bests
 from session.reports.call_words import counted
 from session.reports.review import GameDetails, game_details
@@ -54,6 +55,11 @@ class Run:
         return self.plays[-1].time - self.plays[0].time
 
     @property
+    def slowness(self) -> tuple[bool, float]:
+        """Sorts the fastest first."""
+        return len(self.plays) < _PROPER_RUN, self.seconds / (len(self.plays) - 1)
+
+    @property
     def words(self) -> str:
         return f"{len(self.plays)} cards in {self.seconds:.1f} s"
 
@@ -75,7 +81,7 @@ def fastest_run(game: GameDetails) -> Run | None:
             runs.append([])
     return min(
         (Run(tuple(run)) for run in runs if len(run) > 1),
-        key=lambda run: (len(run.plays) < _PROPER_RUN, run.seconds / (len(run.plays) - 1)),
+        key=lambda run: run.slowness,
         default=None,
     )
 
@@ -96,9 +102,9 @@ def title_of(game: GameDetails) -> str:
 
 
 def margin_of(game: GameDetails) -> str:
-    end = game.moments[-1]
-    if game.winner_seat is None:
+    if game.winner_seat is None or not game.moments:
         return game.verdict[0]
+    end = game.moments[-1]
     loser = opponent(game.winner_seat)
     if game.rule_settings.rounds:
         return f"Out of cards after {counted(game.moments[-1].round, 'round')}."
@@ -106,7 +112,10 @@ def margin_of(game: GameDetails) -> str:
         return f"By {counted(game.points, 'card')}."
     if end.left is None or end.fewest is None or not end.left[loser - 1]:
         return "The cards left could not be counted."
-    return f"By about {end.fewest[loser - 1]}–{end.left[loser - 1]} cards."
+    fewest, most = end.fewest[loser - 1], end.left[loser - 1]
+    if fewest == most or (game.against and loser == COMPUTER):
+        return f"By {counted(most, 'card')}."
+    return f"By {fewest} {'or' if most - fewest == 1 else 'to'} {most} cards."
 
 
 def match_words(match: MatchLine) -> str | None:

@@ -6,12 +6,12 @@ from msgspec import Struct
 
 from session.names import Names
 from session.storage.database import Database
-from session.storage.head_starts import plays_against_each_other
+from session.storage.head_starts import games_together
 from session.storage.players import find_player
 from session.storage.records import player_record
 
 _RECENT = 10  # games between two people that say how they compare now; children improve fast
-_FEWEST_PLAYS = 20  # in those games together; fewer say nothing of anybody's pace
+_ENOUGH = 4  # games; fewer say more of the deal than of anybody's pace
 _FEWEST_CARDS = 5  # a full hand
 
 
@@ -23,17 +23,30 @@ class FairCards(Struct, frozen=True):
 
 
 def fair_cards(db: Database, names: Names, total: int) -> FairCards | None:
-    """Shares with which both would go out together; None until both have played."""
+    """One card nearer than their last deal to the shares with which both would go out together.
+
+    None until both have played enough.
+    """
     one, two = (find_player(db, name) for name in names)
     if one is None or two is None:
         return None
-    pace, grounds = plays_against_each_other(db, one, two, _RECENT), "your games against each other"
-    if sum(pace) < _FEWEST_PLAYS:
-        pace = [player_record(db, player).cards_a_minute or 0 for player in (one, two)]
-        grounds = "your past games"
+    meetings = games_together(db, one, two, _RECENT)
+    if len(meetings) >= _ENOUGH:
+        pace = [float(sum(each.played[seat] for each in meetings)) for seat in (0, 1)]
+        grounds = "your games against each other"
+    else:
+        pace, grounds = [_usual_pace(db, one), _usual_pace(db, two)], "your past games"
     if not all(pace):
         return None
     fewest = min(_FEWEST_CARDS, total // 2)
-    first = min(max(round(total * pace[0] / sum(pace)), fewest), total - fewest)
+    level = min(max(round(total * pace[0] / sum(pace)), fewest), total - fewest)
+    last = next((each.dealt[0] for each in meetings if sum(each.dealt) == total), total // 2)
+    first = min(max(level, last - 1), last + 1)
     shares = f"{first} cards for {names[0]} and {total - first} for {names[1]}"
-    return FairCards((first, total - first), f"Going by {grounds}, {shares} would be fair.")
+    verdict = "would be fair" if first == level else "would be fairer"
+    return FairCards((first, total - first), f"Going by {grounds}, {shares} {verdict}.")
+
+
+def _usual_pace(db: Database, player: int) -> float:
+    record = player_record(db, player)
+    return (record.cards_a_minute or 0) if len(record.trend) >= _ENOUGH else 0

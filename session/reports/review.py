@@ -10,7 +10,7 @@ from msgspec import structs
 from referee.events import Action, Call, Command
 from referee.referee import Referee
 from referee.rules import Rules
-from referee.summary import Figures, in_order, summarise_games
+from referee.summary import Figures, in_order
 from session.reports.shown import CallReport, MomentReport, call_report, summary_report
 from session.storage.entries import Log
 from session.storage.excerpts import Wanted
@@ -18,6 +18,7 @@ from session.storage.games import find_game
 from session.storage.history import GameFacts, MatchLine, game_line, games_of_session, match_line
 from session.storage.sessions import find_session, read_log
 from session.storage.store import Store
+from session.storage.typed import summaries_of
 from session.storage.videos import VideoLine, videos_of
 
 _ABOUT_A_GAME = (
@@ -54,8 +55,7 @@ def game_details(store: Store, game_id: int) -> GameDetails:
         siblings = [each.id for each in games_of_session(db, session.id)]
         line, match = game_line(db, game_id), match_line(db, game.match)
     calls = in_order(call for call in log.made() if call.game == game.number)
-    standing = (call for call in calls if call.id not in log.withdrawn)
-    [summary] = summarise_games(standing, session.rules)
+    [summary] = summaries_of(session, log, game.number)
     facts = {name: getattr(line, name) for name in GameFacts.__struct_fields__}
     return GameDetails(
         **facts,

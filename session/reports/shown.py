@@ -99,6 +99,8 @@ def clock(seconds: float) -> str:
 
 def verdict(summary: Summary, names: Names) -> list[str]:
     """Who won, which fouls there were, and what could not be told and why."""
+    if not summary.moments:
+        return [_outcome(summary.result, names)]
     fouls = [
         f"Foul by {_who(call, names)} at {clock(call.time)}: {call.reason.lower()}."
         for call in summary.fouls

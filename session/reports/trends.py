@@ -11,6 +11,7 @@ from session.reports.call_words import counted
 from session.storage.records import GameFigures, HeadToHead, PlayerRecord
 
 _LATELY = 10  # games at most; they are compared with as many before them
+_ENOUGH = 6  # games; between fewer, the luck of the deal makes most of the difference
 _NOTICEABLE = 0.05  # share by which a figure must move to have changed
 _NOTICEABLE_FOULS = 0.25  # a game
 
@@ -47,7 +48,7 @@ def progress(record: PlayerRecord) -> Progress:
         Trend("Fouls", "a game", _fouls(fouls), fouls),
     ]
     rivalries = [Rivalry(each, _rivalry(record.name, each)) for each in record.head_to_head]
-    return Progress(_headline(record.name, pace), trends, rivalries)
+    return Progress(_headline(record.name, pace, reaction), trends, rivalries)
 
 
 def _then_and_now(
@@ -61,20 +62,24 @@ def _direction(then: float, now: float) -> int:
     return 0 if abs(now - then) <= _NOTICEABLE * then else 1 if now > then else -1
 
 
-def _headline(name: str, pace: list[float]) -> str:
-    if len(pace) < 2:
-        return (
-            f"After {counted(2 - len(pace), 'more game')}, this page will show {name}’s progress."
-        )
+def _headline(name: str, pace: list[float], reaction: list[float]) -> str:
+    """It must not gainsay either of the sentences below it."""
+    if len(pace) < _ENOUGH:
+        more = counted(_ENOUGH - len(pace), "more game")
+        return f"After {more}, this page will show {name}’s progress."
+    quicker = -_direction(*_then_and_now(reaction)) if len(reaction) >= _ENOUGH else 0
+    faster = _direction(*_then_and_now(pace))
+    if faster * quicker < 0:
+        return f"{name}’s pace and reactions have moved opposite ways."
     return {
         1: f"{name} is getting faster.",
         0: f"{name} is holding a steady pace.",
         -1: f"{name} has slowed down a little.",
-    }[_direction(*_then_and_now(pace))]
+    }[faster]
 
 
 def _pace(values: list[float]) -> str:
-    if len(values) < 2:
+    if len(values) < _ENOUGH:
         return "Too few games to tell yet."
     then, now = _then_and_now(values)
     if not (direction := _direction(then, now)):
@@ -83,7 +88,7 @@ def _pace(values: list[float]) -> str:
 
 
 def _reaction(values: list[float]) -> str:
-    if len(values) < 2:
+    if len(values) < _ENOUGH:
         return "Too few games to tell yet."
     then, now = _then_and_now(values)
     if not (direction := _direction(then, now)):
@@ -92,7 +97,7 @@ def _reaction(values: list[float]) -> str:
 
 
 def _fouls(values: list[float]) -> str:
-    if len(values) < 2:
+    if len(values) < _ENOUGH:
         return "Too few games to tell yet."
     if not any(values):
         return f"None in {len(values)} games."

@@ -58,4 +58,4 @@ def _unwritable(folder: Path, error: Exception) -> UnwritableError:
         return BusyError(f"{problem}; close the program that is using it.")
     is_full = code in _FULL or getattr(error, "errno", None) == errno.ENOSPC
     kind = DiskFullError if is_full else UnwritableError
-    return kind(f"{problem}; free some space, or choose another with --data-dir.")
+    return kind(f"{problem}; free some space, or choose another data folder.")

@@ -2,13 +2,21 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from referee.rules import Rules
 from session.names import Names
 from session.storage.database import Database
 from session.storage.players import find_player, player_id
 from session.storage.settings import Settings
+
+
+@dataclass(frozen=True)
+class Meeting:
+    """The cards that each of two people played in a game, and were dealt."""
+
+    played: tuple[int, int]
+    dealt: tuple[int, int]
 
 
 def remember_head_start(db: Database, names: Names, cards: tuple[int, int]) -> None:
@@ -34,14 +42,15 @@ def rules_for(db: Database, names: Names, table: Settings) -> Rules:
     return replace(table.rules, cards=cards_for(db, names, sum(table.rules.cards)))
 
 
-def plays_against_each_other(db: Database, one: int, two: int, games: int) -> list[float]:
-    """The cards that each played in their latest ``games`` together."""
-    row = db.execute(
-        """SELECT total(own), total(other) FROM (
-               SELECT a.plays AS own, b.plays AS other
-               FROM seats a JOIN seats b ON b.game = a.game AND b.seat != a.seat
-               WHERE a.player = ? AND a.counted = 1 AND a.opponent = ?
-               ORDER BY a.started DESC LIMIT ?)""",
-        (one, two, games),
-    ).fetchone()
-    return list(row)
+def games_together(db: Database, one: int, two: int, most: int) -> list[Meeting]:
+    """Their latest, newest first. A typed result has no cards, and is left out."""
+    rows = db.execute(
+        """SELECT a.plays, b.plays, json_extract(s.rules, '$.cards[' || (a.seat - 1) || ']'),
+                  json_extract(s.rules, '$.cards[' || (b.seat - 1) || ']')
+           FROM seats a JOIN seats b ON b.game = a.game AND b.seat != a.seat
+           JOIN games g ON g.id = a.game JOIN sessions s ON s.id = g.session
+           WHERE a.player = ? AND a.counted = 1 AND a.opponent = ? AND s.kind != 'typed'
+           ORDER BY a.started DESC, a.game DESC LIMIT ?""",
+        (one, two, most),
+    )
+    return [Meeting((own, other), (first, second)) for own, other, first, second in rows]

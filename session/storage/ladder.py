@@ -12,7 +12,7 @@ from session.storage.database import Database
 from session.storage.store import Store
 
 _UNRATED = "FROM games INDEXED BY games_to_rate WHERE winner IS NOT NULL AND NOT rated"
-_NEWCOMER = 1000  # points; with the next, it puts OpenSkill's cautious estimate on a familiar scale
+NEWCOMER = 1000  # points; with the next, it puts OpenSkill's cautious estimate on a familiar scale
 _POINTS_A_UNIT = 40
 _PATIENCE = 0.5  # seconds that a page waits for another writer
 
@@ -70,7 +70,7 @@ def _points(rating: _Rating | None) -> int | None:
     """From OpenSkill's cautious estimate."""
     if rating is None:
         return None
-    return round(_NEWCOMER + _POINTS_A_UNIT * (rating.mu - 3 * rating.sigma))
+    return round(NEWCOMER + _POINTS_A_UNIT * (rating.mu - 3 * rating.sigma))
 
 
 def _stored_ratings(db: Database) -> _Ratings:

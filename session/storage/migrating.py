@@ -105,7 +105,7 @@ def _version(db: Database, path: Path, newest: int) -> int:
     if version > newest:
         raise InputError(
             f"{path} was written by a newer speedref (format {version}) and is left as it is; "
-            "upgrade speedref, or choose another folder with --data-dir."
+            "upgrade speedref, or choose another data folder."
         )
     if tables and application != APPLICATION_ID:
         raise sqlite3.DatabaseError("it belongs to another program")

@@ -138,6 +138,7 @@ def merge_players(db: Database, player: int, into: int) -> None:
     for column in ("player_1", "player_2"):
         db.execute(f"UPDATE shelved_games SET {column} = ? WHERE {column} = ?", (into, player))
     db.execute("UPDATE sessions SET ghost = ? WHERE ghost = ?", (into, player))
+    _merge_in_evenings(db, player, into)
     _remove(db, player)
     forget_ratings(db)
     rename_in_settings(db, old, new)
@@ -156,6 +157,7 @@ def drop_gameless(db: Database, players: Iterable[int | None]) -> None:
         if db.execute(
             """SELECT 1 FROM players WHERE id = ?1 AND NOT head_start
                AND NOT EXISTS (SELECT 1 FROM seats WHERE player = ?1)
+               AND NOT EXISTS (SELECT 1 FROM evening_players WHERE player = ?1)
                AND NOT EXISTS (SELECT 1 FROM sessions WHERE ghost = ?1)
                AND NOT EXISTS (SELECT 1 FROM shelved_games WHERE ?1 IN (player_1, player_2))""",
             (player,),
@@ -168,6 +170,18 @@ def insert_seat(db: Database, columns: Mapping[str, object]) -> None:
         f"INSERT INTO seats ({', '.join(columns)}) VALUES ({', '.join('?' * len(columns))})",
         list(columns.values()),
     )
+
+
+def _merge_in_evenings(db: Database, player: int, into: int) -> None:
+    """Both names may be on one evening's list, and even be drawn against each other."""
+    for statement in (
+        "UPDATE OR IGNORE evening_players SET player = :into WHERE player = :player",
+        "DELETE FROM evening_players WHERE player = :player",
+        "UPDATE pairings SET one = :into WHERE one = :player",
+        "UPDATE pairings SET two = :into WHERE two = :player",
+        "DELETE FROM pairings WHERE one = two",
+    ):
+        db.execute(statement, {"player": player, "into": into})
 
 
 def _remove(db: Database, player: int | None) -> None:

@@ -11,7 +11,10 @@ from session.storage.database import Database
 from session.storage.players import player_name
 
 _RECENT = 50  # games behind a player's typical figures and trends
-_OWN = "FROM seats WHERE player = ? AND counted = 1"
+# A typed result has no figures.
+_FILMED = """(plays OR NOT EXISTS (SELECT 1 FROM games g JOIN sessions s ON s.id = g.session
+    WHERE g.id = game AND s.kind = 'typed'))"""
+_OWN = f"FROM seats WHERE player = ? AND counted = 1 AND {_FILMED}"
 _BEST = {"cards_a_minute": "max", "best_reaction": "min", "longest_run": "max"}
 
 

@@ -107,6 +107,19 @@ _FORMAT_3 = (
     "DROP INDEX games_by_match",
     "CREATE INDEX games_by_match ON games (match, place, started)",
     "UPDATE matches SET series = '0' WHERE id IN (SELECT match FROM games WHERE place = 0)",
+    """CREATE TABLE evenings (
+        id INTEGER PRIMARY KEY AUTOINCREMENT, key TEXT NOT NULL UNIQUE, started TEXT NOT NULL,
+        touched TEXT NOT NULL, ended INTEGER NOT NULL, form TEXT NOT NULL, rounds INTEGER,
+        most_wins INTEGER, drawn INTEGER NOT NULL DEFAULT 0)""",
+    """CREATE TABLE evening_players (
+        evening INTEGER NOT NULL REFERENCES evenings ON DELETE CASCADE,
+        player INTEGER NOT NULL REFERENCES players, seed INTEGER NOT NULL, presence TEXT NOT NULL,
+        since INTEGER NOT NULL, PRIMARY KEY (evening, player)) WITHOUT ROWID""",
+    """CREATE TABLE pairings (
+        evening INTEGER NOT NULL REFERENCES evenings ON DELETE CASCADE, number INTEGER NOT NULL,
+        round INTEGER NOT NULL, one INTEGER NOT NULL REFERENCES players,
+        two INTEGER REFERENCES players, walkover INTEGER NOT NULL, drawn_on INTEGER NOT NULL,
+        PRIMARY KEY (evening, number)) WITHOUT ROWID""",
 )
 
 # MIGRATIONS[n] takes a database from format n to format n + 1.

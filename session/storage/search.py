@@ -88,7 +88,7 @@ def _ways_to_match(term: str, names: dict[int, str]) -> Iterator[_Way]:
     else:
         for moment in sorted(moments_meant(term, date.today())):
             yield _Way("strftime('%Y-%m-%d %H:%M', g.started, 'localtime') GLOB ?", moment)
-    if term in (SessionKind.COMPUTER, SessionKind.DEMO):
+    if term in (SessionKind.COMPUTER, SessionKind.DEMO, SessionKind.TYPED):
         yield _Way("s.kind = ?", term)
     if term in ("ghost", "of"):
         yield _Way("s.against = ?", "ghost")

@@ -27,6 +27,7 @@ class SessionKind(StrEnum):
     VIDEO = "video"
     DEMO = "demo"  # simulated, so it counts in nobody's figures
     COMPUTER = "computer"  # one person against the computer, with a record of its own
+    TYPED = "typed"  # only a result, from a table with no camera
 
 
 @dataclass(frozen=True)
@@ -52,7 +53,7 @@ class Session:
     @property
     def counts(self) -> bool:
         """Whether its games are in the players' figures and the ladder."""
-        return self.kind in (SessionKind.LIVE, SessionKind.VIDEO)
+        return self.kind in (SessionKind.LIVE, SessionKind.VIDEO, SessionKind.TYPED)
 
     def moment(self, time: float) -> str:
         """A time of this session as UTC text, which sorts in order."""
@@ -111,7 +112,7 @@ def find_session(db: Database, name: str) -> Session:
     row = db.execute("SELECT * FROM sessions WHERE id = ?", (storable(name),)).fetchone()
     if row is None:
         raise NotFoundError(
-            f"There is no session {name[:60]}; `speedref history` lists them under Session."
+            f"There is no session {name[:60]}; the history lists the ones that there are."
         )
     return Session(
         row["id"],

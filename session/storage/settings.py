@@ -26,6 +26,7 @@ PilePlaces = tuple[tuple[_Share, _Share], tuple[_Share, _Share]]
 class Settings(Struct, frozen=True):
     source: str | None = None  # of a stream, only what may be shown
     names: Names = NOBODY
+    challenger: str | None = None  # who last played the computer, if they gave their name
     rules: Rules = Rules()
     recording: Recording = "table"
     video_gigabytes: Gigabytes = 2.0
@@ -35,10 +36,11 @@ class Settings(Struct, frozen=True):
 
     def renamed(self, old: str, new: str | None) -> Settings:
         """With a player's new name. If the other seat has it already, theirs is left blank."""
+        challenger = new if same_name(self.challenger, old) else self.challenger
         if not same_name(old, new) and any(same_name(new, name) for name in self.names):
             new = None
         one, two = (new if same_name(name, old) else name for name in self.names)
-        return structs.replace(self, names=(one, two))
+        return structs.replace(self, names=(one, two), challenger=challenger)
 
 
 def read_settings(db: Database) -> Settings:

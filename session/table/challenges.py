@@ -13,7 +13,7 @@ from session.storage.challenges import results_of
 from session.storage.database import Database
 from session.storage.players import find_player
 from session.storage.records import player_record
-from session.storage.settings import Settings
+from session.storage.settings import Settings, read_settings
 
 _CHOICES = f"1 to {max(LEVELS)}, {EVEN}, or the name of a player in the history"
 
@@ -56,8 +56,12 @@ def challenge(
     seed: int | None = None,
     ghost: int | None = None,
 ) -> Challenge:
-    """``against`` is as typed after ``--against``. ``ghost`` is a player's id, and overrules it."""
-    typed, name = " ".join(against.split()).casefold().removeprefix("level "), clean_name(name)
+    """``against`` is as typed after ``--against``. ``ghost`` is a player's id, and overrules it.
+
+    With no ``name``, it is whoever played the computer last.
+    """
+    typed = " ".join(against.split()).casefold().removeprefix("level ")
+    name = read_settings(db).challenger if name is None else clean_name(name)
     if ghost is None and typed in (EVEN, *map(str, LEVELS)):
         opponent = Opponent(typed)
         return Challenge(opponent, opponent_name(typed, None), opponent.level, name, seed)

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from msgspec import UNSET
+from msgspec import UNSET, structs
 
 from referee.errors import InputError
 from referee.events import Action, Command
@@ -28,6 +28,8 @@ def change_settings(table: Table, change: SettingsChange) -> None:
     source = _source_meant(old, change.source) if change.source else None
     with table.store.reading() as db:
         plan = plan_change(db, old, change, source, table.people_are_playing)
+    if old.drawn and plan.seats_somebody_else:
+        raise InputError("The evening seats the players. Change who is on there, or end it.")
     new = replace(
         old,
         settings=plan.settings,
@@ -45,6 +47,15 @@ def change_settings(table: Table, change: SettingsChange) -> None:
     table.adopt(new, write)
     if change.start or plan.sets_the_table_anew:
         table.dismiss_result()
+
+
+def obey(table: Table, command: Command) -> None:
+    """A pause ends with the game that was paused."""
+    refereeing = table.pipeline.refereeing
+    was_on = refereeing.state.in_game
+    refereeing.obey(command)
+    if was_on and not refereeing.state.in_game and refereeing.state.phase is Phase.PAUSED:
+        refereeing.obey(Command(0, Action.RESUME))
 
 
 def open_usual_source(table: Table) -> None:
@@ -75,6 +86,7 @@ def seat_computer(table: Table, challenge: Challenge, start: bool, answer: Answe
     if challenge == old.challenge and table.pipeline.in_play:
         return
     _ask_before_ending_the_game(table, answer)
+    old = replace(old, settings=structs.replace(old.settings, challenger=challenge.name))
     if not old.is_demo:
         table.adopt(old.against(challenge, waits=not start))
         return
@@ -107,6 +119,12 @@ def admit_phone(table: Table, phone: str) -> None:
         table.adopt(replace(table.setup, phone=phone))
 
 
+def release_phone(table: Table, phone: str) -> None:
+    """It has stopped filming, so another may take over unasked."""
+    if table.setup.phone == phone:
+        table.adopt(replace(table.setup, phone=None))
+
+
 def end_match(table: Table) -> None:
     """A game that is being played ends with it, and has no winner."""
     pipeline = table.pipeline
@@ -118,7 +136,7 @@ def end_match(table: Table) -> None:
             raise InputError("No match is being played.")
         matches.end_match(db, match.id)
     if pipeline.in_play or (pipeline.in_game and pipeline.refereeing.state.phase is Phase.ASKING):
-        pipeline.refereeing.obey(Command(0, Action.ABANDON))
+        obey(table, Command(0, Action.ABANDON))
     table.adopt(table.setup.with_a_new_match())
     table.dismiss_result()
 

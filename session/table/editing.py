@@ -10,10 +10,11 @@ from typing import TYPE_CHECKING
 from referee.errors import InputError
 from referee.events import Command
 from session.reports.review import about_game
-from session.storage import deleting
+from session.storage import deleting, typed
 from session.storage.excerpts import Wanted
-from session.storage.games import StoredGame
+from session.storage.games import StoredGame, games_in
 from session.storage.journal import Journal, reopened
+from session.storage.sessions import SessionKind, find_session
 from session.storage.store import Store
 
 if TYPE_CHECKING:  # the command line edits with no camera, and should not wait for vision to load
@@ -28,6 +29,11 @@ class Editor:
 
     def correct(self, command: Command, game: StoredGame | None = None) -> None:
         """With ``game``, a command that names no call is about that game."""
+        if self._is_typed():
+            with self._store.writing() as db:
+                [game] = games_in(db, self._session)
+                typed.change_result(db, game, command.action, command.player)
+            return
         with self._journal(Wanted(command.call, game.number if game else None)) as journal:
             if game:
                 command = about_game(command, journal.referee, game.number)
@@ -38,6 +44,8 @@ class Editor:
 
     def delete_game(self, game: StoredGame) -> int:
         """Returns the bytes of video and pictures that were freed, as each deletion does."""
+        if self._is_typed():
+            return self.delete_session()
         self._stop_filming(game)
         with self._journal() as journal:
             return journal.delete_game(game)
@@ -58,6 +66,12 @@ class Editor:
             self._live.next_session()
         self._store.claim(self._session).release()
         return deleting.remove_session(self._store, self._session)
+
+    def _is_typed(self) -> bool:
+        if self._live:
+            return False
+        with self._store.reading() as db:
+            return find_session(db, self._session).kind is SessionKind.TYPED
 
     def _stop_filming(self, game: StoredGame | None = None) -> None:
         if self._live is None:

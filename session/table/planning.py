@@ -36,6 +36,10 @@ class Plan:
         other_names = old.names != new.names and not (self.match and self.renamings)
         return other_names or (old.swapped, old.rules) != (new.swapped, new.rules)
 
+    @property
+    def seats_somebody_else(self) -> bool:
+        return self.ends_match and {*self.before.names} != {*self.settings.names}
+
     def write(self, db: Database) -> None:
         old, new = self.before, self.settings
         for renaming in self.renamings:
@@ -51,7 +55,7 @@ class Plan:
 def plan_change(
     db: Database, setup: Setup, change: SettingsChange, source: Source | None, in_play: bool
 ) -> Plan:
-    """Raises QuestionError, until it is answered, if a score or the game ``in_play`` hangs on it."""
+    """Raises QuestionError, unless answered, if a score or the game ``in_play`` hangs on it."""
     old, match = setup.settings, matches.open_match(db, setup.series)
     new = change.applied_to(old, source)
     seating = Seating.between(old.names, new.names)

@@ -27,6 +27,7 @@ class Setup:
     challenge: Challenge | None = None
     computer_waits: bool = False  # for Start
     series: str = field(default_factory=new_series)  # of the two people
+    drawn: bool = False  # they were seated by an evening's draw
     side_series: str = field(default_factory=new_series)  # of the demo, or against the computer
 
     @property

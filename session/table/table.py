@@ -51,8 +51,10 @@ class Table:
     @property
     def has_camera(self) -> bool:
         """Whether another source would take the picture away from people who may be playing."""
-        unclaimed = self._setup.source == PHONE and self._setup.phone is None
-        return self.pipeline.is_running and not (self._setup.is_demo or unclaimed)
+        setup, watching = self._setup, self.pipeline.watching
+        if watching and setup.source == PHONE:
+            return setup.phone is not None and not (watching.frame and watching.is_silent)
+        return self.pipeline.is_running and not setup.is_demo
 
     @property
     def people_are_playing(self) -> bool:

@@ -72,6 +72,17 @@ def test_names_in_any_script_are_drawn_as_themselves(name, other):
     assert drawn(name) != drawn(other)
 
 
+def test_a_caption_draws_emoji_and_keeps_the_space_after_an_arabic_name():
+    def gaps(text):
+        picture = Image.new("L", (600, 80))
+        lettering.write(ImageDraw.Draw(picture), text, (300, 60), 48, 580, "white")
+        columns = "".join(map(str, picture.getprojection()[0])).strip("0")
+        return max(map(len, columns.split("1")))
+
+    assert gaps("ليلى wins") > gaps("ليلى") + 5
+    assert lettering.font_for("🎉") == "noto-emoji-bold"
+
+
 def record(*games):
     trend = [
         GameFigures(n, "", 1, 0, fouls, pace, reaction, 2)
@@ -82,7 +93,8 @@ def record(*games):
 
 
 def test_progress_is_told_in_sentences():
-    told = progress(record((20, 0.9, 2), (22, 1.1, 1), (26, 0.7, 0), (28, None, 0)))
+    then, now = [(20, 0.9, 2), (22, 1.1, 1)] * 2, [(26, 0.7, 0), (28, None, 0)] * 2
+    told = progress(record(*then, *now))
     assert [told.headline, *(each.sentence for each in (*told.trends, *told.rivalries))] == [
         "North is getting faster.",
         "Up from 21.0 to 27.0 cards a minute.",
@@ -90,9 +102,10 @@ def test_progress_is_told_in_sentences():
         "Fewer lately: from 1.5 to 0.0 a game.",
         "South leads by 2 games.",
     ]
-    assert "slowed" in progress(record((30, 1, 0), (20, 1, 0))).headline
-    assert "steady" in progress(record((30, 1, 0), (30.5, 1, 0))).headline
-    assert "After 2 more games" in progress(record()).headline
+    assert "slowed" in progress(record(*[(30, 1, 0)] * 3, *[(20, 1, 0)] * 3)).headline
+    assert "steady" in progress(record(*[(30, 1, 0), (30.5, 1, 0)] * 3)).headline
+    assert "opposite" in progress(record(*[(20, 1, 0)] * 3, *[(30, 2, 0)] * 3)).headline
+    assert "After 2 more games" in progress(record(*then)).headline
 
 
 def test_any_taps_on_the_rules_give_a_game_that_adds_up():

@@ -163,6 +163,12 @@ def test_the_computer_comes_and_goes_only_after_asking(family):
     assert family.client.delete("/api/computer", json={"answer": "end_game"}).status_code == 200
 
 
+def test_the_computer_remembers_who_played_it(family):
+    family.post("computer", against=1, name="Ann")
+    family.restart()
+    assert family.get("computer")["name"] == "Ann"
+
+
 def test_the_computer_waits_for_start(family):
     family.post("computer", against=5, seed=1)
     state = family.lay(START + "1 left 6S 1", pause=20)
@@ -257,10 +263,12 @@ def test_a_head_start_belongs_to_a_person(family):
 def test_a_fair_head_start_is_offered_from_past_games(family):
     assert family.set(names=["Child", "Parent"])["fair_cards"] is None
     family.set(rules={"cards": [28, 12]})
-    for _ in range(2):
+    for _ in range(4):
+        assert family.get("settings")["fair_cards"] is None
         family.play("Parent", loser_plays=3)
-    assert family.get("settings")["fair_cards"]["cards"] == [8, 32]
-    assert family.set(swap=True)["fair_cards"]["cards"] == [32, 8]
+    assert family.set(rules={"cards": [27, 13]})["fair_cards"]["cards"] == [27, 13]
+    family.play("Parent", loser_plays=3)
+    assert family.set(swap=True)["fair_cards"]["cards"] == [14, 26]
 
 
 def test_resuming_keeps_the_seats_and_the_house_rules(match):

@@ -87,9 +87,10 @@ def test_three_controls_and_the_fixes_for_each_call(family, visit):
     assert kinds(family) == ["play 6C", "play 10D"]
 
 
-def test_a_card_whose_player_was_not_seen_makes_both_counts_ranges(family, visit):
+def test_a_card_whose_player_was_not_seen_puts_both_counts_in_doubt(family, visit):
     family.lay(PLAYS + "2.5 right JD")
-    expect(visit("#/play").locator(".count b")).to_have_text(["17–18", "18–19"])
+    counts = ["18 cards left, or 17", "19 cards left, or 18"]
+    expect(visit("#/play").locator(".count")).to_have_text(counts)
 
 
 def test_no_key_ends_a_game_without_asking(family, visit):

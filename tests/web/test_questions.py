@@ -31,7 +31,7 @@ def test_a_points_match_asks_for_the_losers_cards(family, visit):
     state = family.lay(A_CARD_SHORT, pause=5)
     assert spoken(state).endswith("South how many cards have you left? Tap the number.")
     page = visit("#/play")
-    expect(page.locator(".margin")).to_contain_text("By about 37–38 cards.")
+    expect(page.locator(".margin")).to_contain_text("By 37 or 38 cards.")
     assert state["match"]["score"] == [37, 0]
     tap(page, "How many cards has South left?")
     assert serious_faults(page) == []

@@ -87,6 +87,7 @@ def test_videos_wait_their_turn_and_a_failure_is_not_missed(app, client, browser
     slow = write_video(tmp_path / "slow.mp4", ((4 * at, each) for at, each in demo_pictures()))
     page = browser.open(f"{browser.serve(app)}#/history")
     picker = page.locator("input[type=file]")
+    page.get_by_text("More", exact=True).click()
     page.get_by_label("The video plays at").select_option("4")
     picker.set_input_files([slow, tmp_path / "notes.mp4"])
     page.get_by_label("The video plays at").select_option("1")

@@ -6,6 +6,7 @@ import { chosenTheme, setTheme } from "./lib/theme.js";
 import { allowSound, hear } from "./lib/voice.js";
 import { keepScreenOn } from "./lib/wake.js";
 import { computerPage } from "./pages/computer.js";
+import { eveningPage } from "./pages/evening.js";
 import { historyPage } from "./pages/history.js";
 import { homePage } from "./pages/home.js";
 import { playPage } from "./pages/play.js";
@@ -14,7 +15,9 @@ import { playersPage } from "./pages/players.js";
 import { remotePage } from "./pages/remote.js";
 import { replayPage } from "./pages/replay.js";
 import { resultPage } from "./pages/result.js";
+import { rosterPage } from "./pages/roster.js";
 import { rulesPage } from "./pages/rules.js";
+import { seasonPage } from "./pages/season.js";
 import { settingsPage } from "./pages/settings.js";
 import { setupPage } from "./pages/setup.js";
 import { bar, notices } from "./parts/shell.js";
@@ -29,6 +32,9 @@ const PAGES = {
   rules: { open: rulesPage, title: "Rules", section: "setup" },
   play: { open: playPage, title: "Play" },
   remote: { open: remotePage, title: "Remote" },
+  evening: { open: eveningPage, title: "Evening" },
+  roster: { open: rosterPage, title: "Who is here?", section: "evening" },
+  evenings: { open: seasonPage, title: "Evenings", section: "history" },
   history: { open: historyPage, title: "History" },
   game: { open: replayPage, title: "Replay", section: "history" },
   result: { open: resultPage, title: "Result", section: "history" },

@@ -28,6 +28,7 @@ const video = Object.assign(document.createElement("video"), {
 const camera = sessionStorage.getItem("camera") ?? crypto.randomUUID();
 /** @type {AbortController | null} */
 let filming = null;
+let delivering = Promise.resolve();
 let [trouble, advice] = ["", ""];
 
 function stop(reason = "") {
@@ -76,10 +77,8 @@ async function watchAdvice(signal) {
 async function start() {
   try {
     await openCamera(video);
-  } catch (error) {
-    return stop(
-      `The camera could not be opened (${messageOf(error)}). Allow camera access for this page, and try again.`,
-    );
+  } catch {
+    return stop("The camera could not be opened. Allow camera access for this page, and try again.");
   }
   if (!(await change("POST /phone/camera", { body: { camera } }))) return stop();
   [filming, trouble] = [new AbortController(), ""];
@@ -87,7 +86,14 @@ async function start() {
   await video.play();
   keepScreenOn(true);
   watchAdvice(filming.signal);
-  film(video, deliver, filming.signal);
+  film(video, (jpeg, captured) => (delivering = deliver(jpeg, captured)), filming.signal);
+}
+
+/** A frame that is still on its way would make this phone the camera again. */
+async function stopFilming() {
+  stop();
+  await delivering;
+  await change("DELETE /phone/camera", { body: { camera } });
 }
 
 const choices = () =>
@@ -101,6 +107,9 @@ const choices = () =>
       <a class="button way" href="/#/remote">
         <span class="disc">${icon("fix")}</span><b>Use as a remote control</b><small>Fix a call, pause, or end the game.</small>
       </a>
+      <a class="button way" href="/#/evening">
+        <span class="disc">${icon("trophy")}</span><b>Follow the evening</b><small>See who is next, and send your table’s result.</small>
+      </a>
       <a class="button way" href="/tv">
         <span class="disc">${icon("tv")}</span><b>Use as a scoreboard</b><small>The names, the cards and the calls, large.</small>
       </a>
@@ -112,7 +121,7 @@ const viewfinder = () =>
       ${icon(trouble || advice ? "warning" : "check")}<span>${trouble || advice || "Sending. Keep this page open."}</span>
     </p>
     ${video}
-    <button @click=${() => stop()}>Stop filming</button>`;
+    <button @click=${stopFilming}>Stop filming</button>`;
 
 function draw() {
   render(filming ? viewfinder() : choices(), main);

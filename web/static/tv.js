@@ -1,7 +1,9 @@
 // The big-screen view: the table and the result, with nothing to press.
-import { isLive, watchState } from "./lib/state.js";
+import { isPairedDevice } from "./lib/api.js";
+import { eveningNews, inGame, isLive, watchState } from "./lib/state.js";
 import { allowSound, hear } from "./lib/voice.js";
 import { keepScreenOn } from "./lib/wake.js";
+import { eveningBoard } from "./parts/board.js";
 import { endingView, liveEnding } from "./parts/ending.js";
 import { liveTable } from "./parts/table.js";
 import { html, nothing, render } from "./vendor/lit.js";
@@ -9,22 +11,40 @@ import { html, nothing, render } from "./vendor/lit.js";
 /** @type {Api.Banner} */
 const AWAY = {
   tone: "lost",
-  title: "speedref is not answering",
+  title: isPairedDevice ? "Out of touch, or unpaired" : "speedref is not answering",
   line: "",
   call: null,
   count: null,
   question: null,
 };
 const main = /** @type {HTMLElement} */ (document.querySelector("main"));
-const endingOf = liveEnding(draw);
+const [endingOf, board] = [liveEnding(draw), eveningBoard(draw)];
 /** @type {Api.LiveState | null} */
 let shown = null;
 
+/** Between games the banner is out of sight, and must not take this news with it. */
+function blindness(/** @type {Api.LiveState} */ state) {
+  const isBlind = isLive(state) && (state.source?.lost || !state.source?.size);
+  return isBlind
+    ? html`<p class="blind-strip" role="alert">No picture. Nothing is called until it is back.</p>`
+    : nothing;
+}
+
+/** @param {Api.LiveState} state */
+function view(state) {
+  if (state.banner === AWAY) return liveTable(state);
+  const [ending, evening] = [endingOf(state), eveningNews(state)];
+  if (evening && !inGame(state) && !state.banner.question) return [blindness(state), board(evening, ending)];
+  if (ending)
+    return [
+      blindness(state),
+      endingView(ending, isLive(state) ? html`<p>Deal again to play on.</p>` : nothing),
+    ];
+  return [state.phase === "over" ? blindness(state) : nothing, liveTable(state)];
+}
+
 function draw() {
-  if (!shown) return;
-  const ending = shown.banner === AWAY ? null : endingOf(shown);
-  const invitation = isLive(shown) ? html`<p>Deal again to play on.</p>` : nothing;
-  render(ending ? endingView(ending, invitation) : liveTable(shown), main);
+  if (shown) render(view(shown), main);
 }
 
 allowSound(draw);

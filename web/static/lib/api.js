@@ -3,6 +3,13 @@ import { choose, hideToast, toast } from "./dialogs.js";
 
 /** @typedef {{ id?: number | string, query?: Record<string, string>, body?: object }} Options */
 
+/** Only other devices are served over HTTPS. */
+export const isPairedDevice = location.protocol === "https:";
+
+export const AWAY = isPairedDevice
+  ? "This device is out of touch. It may have been unpaired or left the Wi-Fi, or speedref has stopped."
+  : "speedref is not answering. Is it still running?";
+
 class Refusal extends Error {
   /** @param {Api.Refusal} reply */
   constructor(reply) {
@@ -21,7 +28,7 @@ export const messageOf = (error) => (error instanceof Error ? error.message : St
  */
 export async function fetchOk(address, init) {
   const response = await fetch(address, init).catch(() => {
-    throw new Error("speedref is not answering. Is it still running?");
+    throw new Error(AWAY);
   });
   // Loaded again, the page of a phone that has been unpaired says how to pair it.
   if (response.status === 403 && init?.method === "GET") location.reload();

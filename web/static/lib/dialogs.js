@@ -54,6 +54,8 @@ export function dialog(title, content, dismissal = "Cancel") {
     );
     document.body.append(element);
     element.showModal();
+    // The focus goes to the last button, and would take a long dialog to its end.
+    element.scrollTop = 0;
   });
 }
 

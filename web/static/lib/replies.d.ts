@@ -7,6 +7,16 @@ declare namespace Api {
     "DELETE /computer": LiveState;
     "GET /data": DataFolder;
     "POST /data/stray-videos": UploadList;
+    "GET /evening": EveningDetails;
+    "POST /evening": EveningDetails;
+    "DELETE /evening": Season;
+    "POST /evening/camera": EveningDetails;
+    "POST /evening/players": EveningDetails;
+    "POST /evening/results": EveningDetails;
+    "POST /evening/skip": EveningDetails;
+    "GET /evenings": Season;
+    "GET /evenings/{}": EveningDetails;
+    "DELETE /evenings/{}": Deleted;
     "GET /games": GamePage;
     "GET /games/{}": GameDetails;
     "POST /games/{}": GameDetails;
@@ -17,9 +27,11 @@ declare namespace Api {
     "POST /import": Imported;
     "DELETE /match": LiveState;
     "GET /matches": MatchPage;
+    "GET /pairing": Reach;
     "POST /pairing": Addresses;
     "DELETE /pairing": Addresses;
     "POST /phone/camera": FrameReply;
+    "DELETE /phone/camera": FrameReply;
     "POST /phone/frame": FrameReply;
     "GET /players": Ladder;
     "GET /players/{}": PlayerReply;
@@ -51,7 +63,7 @@ declare namespace Api {
   interface Addresses {
     addresses: Address[];
   }
-  type Answer = "end_game" | "end_match" | "same_person" | "take_over" | "replace" | "restore";
+  type Answer = "end_game" | "end_match" | "end_evening" | "same_person" | "take_over" | "replace" | "restore";
   interface Banner {
     tone: string;
     title: string;
@@ -132,6 +144,51 @@ declare namespace Api {
     disputed_seat: number | null;
     uncounted_seat: number | null;
   }
+  interface EveningDetails {
+    id: number;
+    form: Form;
+    title: string;
+    stage: string;
+    started: string;
+    ended: boolean;
+    finished: boolean;
+    next: [string, string][];
+    pairings: PairingLine[];
+    camera: number | null;
+    stays: string | null;
+    waiting: string[];
+    announcement: string;
+    standings: StandingRow[];
+    played: number;
+    results: PairingLine[];
+    highlights: Highlight[];
+  }
+  interface EveningLine {
+    id: number;
+    title: string;
+    started: string;
+    finished: boolean;
+    players: number;
+    played: number;
+    winners: string[];
+  }
+  interface EveningReport {
+    id: number;
+    form: Form;
+    title: string;
+    stage: string;
+    started: string;
+    ended: boolean;
+    finished: boolean;
+    next: [string, string][];
+    pairings: PairingLine[];
+    camera: number | null;
+    stays: string | null;
+    waiting: string[];
+    announcement: string;
+    standings: StandingRow[];
+    played: number;
+  }
   interface Explanation {
     explanation: string[];
     problem: string | null;
@@ -156,6 +213,7 @@ declare namespace Api {
     best_reaction: number | null;
     longest_run: number;
   }
+  type Form = "winner-stays" | "round-robin" | "swiss" | "knockout";
   interface FrameReply {
     used: boolean;
     busy: boolean;
@@ -233,6 +291,12 @@ declare namespace Api {
     won: number;
     lost: number;
   }
+  interface Highlight {
+    title: string;
+    value: string;
+    text: string;
+    game: number;
+  }
   interface Imported {
     session: string;
     games: number[];
@@ -277,6 +341,7 @@ declare namespace Api {
     alerts: Notice[];
     photo_finish: PhotoFinishState | null;
     resume: Offer | null;
+    evening: EveningReport | null;
     banner: Banner;
     cue: Cue | null;
   }
@@ -329,6 +394,14 @@ declare namespace Api {
     name: string | null;
     record: ComputerRecord;
   }
+  interface PairingLine {
+    id: number;
+    round: string;
+    players: [string, string];
+    winner: string | null;
+    game: number | null;
+    typed: boolean;
+  }
   type Phase = "waiting" | "playing" | "stalled" | "reshuffling" | "between_rounds" | "asking" | "lost_track" | "over" | "paused";
   interface PhotoFinishState {
     call: number;
@@ -366,6 +439,7 @@ declare namespace Api {
     place: [number, number] | null;
     computer: boolean;
   }
+  type Presence = "here" | "sitting_out" | "left";
   interface Preset {
     about: string;
     settings: Rules;
@@ -376,6 +450,9 @@ declare namespace Api {
     rivalries: Rivalry[];
   }
   type Question = "who_won" | "win_stands" | "cards_left";
+  interface Reach {
+    origins: string[];
+  }
   interface Refusal {
     error: string;
     answers: Choice[];
@@ -394,6 +471,7 @@ declare namespace Api {
     sentence: string;
     chosen: boolean;
     rules: Rules;
+    undoes: string | null;
   }
   interface RuleChoices {
     rules: Rules;
@@ -428,7 +506,21 @@ declare namespace Api {
     presets: Preset[];
     explanation: string[];
   }
-  type SessionKind = "live" | "video" | "demo" | "computer";
+  interface Season {
+    year: number;
+    years: number[];
+    items: EveningLine[];
+    table: SeasonRow[];
+  }
+  interface SeasonRow {
+    id: number;
+    name: string;
+    evenings: number;
+    firsts: number;
+    won: number;
+    lost: number;
+  }
+  type SessionKind = "live" | "video" | "demo" | "computer" | "typed";
   interface SettingsReply {
     source: string | null;
     names: [string | null, string | null];
@@ -462,6 +554,16 @@ declare namespace Api {
     won: number;
     lost: number;
     best_time: number | null;
+  }
+  interface StandingRow {
+    place: number;
+    name: string;
+    points: number;
+    won: number;
+    lost: number;
+    byes: number;
+    presence: Presence;
+    id: number;
   }
   interface SummaryReport {
     verdict: string[];

@@ -41,3 +41,9 @@ export const inGame = (/** @type {Api.LiveState} */ state) =>
   isLive(state) && state.game !== null && !["over", "waiting"].includes(state.phase);
 
 export const namesOf = (/** @type {Api.LiveState} */ state) => state.players.map(({ name }) => name);
+
+/** The evening, unless the match at the camera's table goes on. */
+export function eveningNews(/** @type {Api.LiveState} */ { evening, match, computer, source }) {
+  const goesOn = match && !match.winner && !match.ended && match.score.some(Boolean);
+  return goesOn || computer || source?.simulated ? null : evening;
+}

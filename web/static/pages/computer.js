@@ -18,13 +18,23 @@ function recordLine({ best_level: level, best_time: time }) {
 const standingLine = (standing) =>
   standing ? `Won ${standing.won}, lost ${standing.lost}` : "Not played yet";
 
+const speedDeal = html`<li><b>Deal your own cards and the centre row</b>, as usual. Put the rest aside.</li>`;
+
+/** @param {Api.Rules} rules */
+const spitDeal = ({ cards, stock }) =>
+  html`<li>
+    <b>Count out ${cards[0]} cards for yourself</b>, and lay ${Math.min(stock, cards[0])} of them in five stock
+    piles. Turn one of yours up on the left, and a spare one on the right.
+  </li>`;
+
 const howTo = (/** @type {Api.Rules} */ rules) =>
   html`<section class="felt solo" aria-label="How to deal">
     ${soloDrawing(rules)}
     <ol>
-      <li><b>Deal your own cards and the centre row</b>, as usual. Put the rest aside.</li>
+      ${rules.rounds ? spitDeal(rules) : speedDeal}
       <li><b>Play on what the screen shows.</b> The computer’s cards land there, not on the table.</li>
       <li><b>Both stuck?</b> Flip onto the left pile. The computer flips onto the right.</li>
+      ${rules.rounds ? html`<li><b>When the stock piles are gone</b>, slap the smaller pile.</li>` : nothing}
     </ol>
   </section>`;
 

@@ -10,7 +10,7 @@ import { dropZone, uploadList } from "../parts/uploads.js";
 import { html, nothing } from "../vendor/lit.js";
 
 /** @type {Record<string, string>} */
-const KINDS = { demo: "demo", video: "from a video" };
+const KINDS = { demo: "demo", video: "from a video", typed: "typed in" };
 
 /** @type {(players: string[], winner: string | null, middle: string) => unknown} */
 function versus(players, winner, middle) {
@@ -31,7 +31,14 @@ function outcome({ winner, points, result }) {
 function gameRow(game) {
   const rounds = game.rounds && game.rounds > 1 && counted(game.rounds, "round");
   const level = game.against && (Number(game.against) ? `level ${game.against}` : game.against);
-  const facts = [outcome(game), clock(game.seconds), rounds, game.rules, KINDS[game.kind], level];
+  const facts = [
+    outcome(game),
+    game.kind !== "typed" && clock(game.seconds),
+    rounds,
+    game.rules,
+    KINDS[game.kind],
+    level,
+  ];
   return html`<li>
     <a class="entry" href="#/game/${game.id}">
       <span class="words">
@@ -115,6 +122,7 @@ export async function historyPage({ query: asked, redraw }) {
               ${tab("Games", of !== "matches" && !query.starred, { of: "games", starred: "" })}
               ${tab("Matches", of === "matches", { of: "matches", starred: "" })}
               ${tab("Starred", Boolean(query.starred), { of: "games", starred: "true" })}
+              <a class="button" href="#/evenings">Evenings</a>
             </nav>
             <form class="search" role="search" @submit=${search}>
               <input type="search" aria-label="Search" placeholder="A name or a date" .value=${query.q ?? ""} />

@@ -63,6 +63,7 @@ export async function homePage(visit) {
       ${settings.local ? ways() : nothing}
       ${state.computer ? opponentStrip(state.computer) : nothing}
       <p class="row centred">
+        <a class="button" href="#/evening">${icon("trophy")}An evening for three or more</a>
         ${state.computer ? nothing : html`<a class="button" href="#/computer">${icon("laptop")}Play the computer</a>`}
         ${
           settings.local

@@ -1,6 +1,6 @@
 // The page for all of play: readable from across the room, and never in need of a touch.
 import { obeyLive } from "../lib/api.js";
-import { isLive, namesOf } from "../lib/state.js";
+import { eveningNews, isLive, namesOf } from "../lib/state.js";
 import { callList } from "../parts/calls.js";
 import { bannerButtons, controls, fixCall, installKeys } from "../parts/controls.js";
 import { endingView, liveEnding } from "../parts/ending.js";
@@ -10,6 +10,18 @@ import { livePicture, photoFinish } from "../parts/picture.js";
 import { liveTable } from "../parts/table.js";
 import { html, nothing } from "../vendor/lit.js";
 
+/** @param {Api.LiveState} state */
+function invitation(state) {
+  const evening = eveningNews(state);
+  if (evening) {
+    return html`<p class="whos-on">${evening.announcement}</p>
+      <a class="button" href="#/evening">${icon("trophy")}Standings</a>`;
+  }
+  return isLive(state) && !state.source?.simulated
+    ? html`<p>Deal again to play on.</p>`
+    : html`<a class="button" href="#/">${icon("camera")}Play a game</a>`;
+}
+
 /** @type {(visit: Visit) => Page} */
 export function playPage(visit) {
   const [picture, finish] = [livePicture(visit), photoFinish(visit)];
@@ -18,11 +30,7 @@ export function playPage(visit) {
 
   /** @type {(state: Api.LiveState, ending: Api.Ending) => unknown} */
   const whatNext = (state, { game }) =>
-    html`${
-      isLive(state) && !state.source?.simulated
-        ? html`<p>Deal again to play on.</p>`
-        : html`<a class="button" href="#/">${icon("camera")}Play a game</a>`
-    }
+    html`${invitation(state)}
       <a class="button" href="#/game/${game}">${icon("play")}Replay</a>
       ${highlights(game)}`;
 

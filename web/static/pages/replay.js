@@ -1,5 +1,5 @@
 // A past game: the verdict first, then the video, the table at the playhead, and the calls.
-import { ask, change } from "../lib/api.js";
+import { ask, change, isPairedDevice } from "../lib/api.js";
 import { choose, toast } from "../lib/dialogs.js";
 import { day, hour } from "../lib/format.js";
 import { onKeys } from "../lib/input.js";
@@ -14,6 +14,7 @@ import { Playhead } from "../parts/playhead.js";
 import { matchLength, seatsAndPiles, spitShares } from "../parts/table.js";
 import { transport } from "../parts/transport.js";
 import { html, nothing } from "../vendor/lit.js";
+import { typedResultPage } from "./typed-result.js";
 
 const SLACK = 0.002; // seconds by which a video's clock may round a time down
 const NEAR = 1; // seconds from a chosen call within which it stays chosen
@@ -31,7 +32,7 @@ function tableAt({ moments, players, rule_settings: rules }, time) {
       name,
       dealt: rules.rounds ? rules.stock : rules.cards[seat],
       cards_left: left,
-      fewest_left: left,
+      fewest_left: moment.fewest?.[seat] ?? left,
     };
   });
   return html`<section class="felt table small" aria-label="The table at the playhead">
@@ -61,6 +62,20 @@ function occasion({ started, rules, kind, match, videos, session_games: games, i
     ${games.length > 1 ? html`<nav class="pills" aria-label="Games of this session">${others}</nav>` : nothing}`;
 }
 
+/** @param {string | undefined} origin Where other devices find this computer, if they can. */
+async function copyAddress(origin) {
+  const address = `${origin ?? location.origin}/${location.hash}`;
+  const copied = await navigator.clipboard?.writeText(address).then(
+    () => true,
+    () => false,
+  );
+  const where =
+    origin || isPairedDevice
+      ? "It opens on any paired phone or tablet."
+      : "It opens only on this computer. For other devices, pair one in Settings, or save a clip.";
+  toast(`The link is ${copied ? "copied" : address}. ${where}`);
+}
+
 /** @type {(visit: Visit) => Promise<Page>} */
 export async function replayPage(visit) {
   const { id, query, signal } = visit;
@@ -69,6 +84,8 @@ export async function replayPage(visit) {
     ask("GET /settings"),
     ask("GET /players"),
   ]);
+  if (first.kind === "typed") return typedResultPage(first, local, visit);
+  const reach = local ? await ask("GET /pairing") : null;
   let game = first;
   let chosen = Number(query.get("call"));
   const head = new Playhead(() => game, visit);
@@ -114,13 +131,9 @@ export async function replayPage(visit) {
     const target = again ? call : calls[(call ? calls.indexOf(call) : -1) + step];
     if (target) select(target);
   }
-  async function copyLink() {
+  function copyLink() {
     updateAddress();
-    const copied = await navigator.clipboard?.writeText(location.href).then(
-      () => true,
-      () => false,
-    );
-    toast(copied ? "The link is copied." : "The link is in the address bar.");
+    return copyAddress(reach?.origins[0]);
   }
 
   const controls = transport(head, goToCall, signal);

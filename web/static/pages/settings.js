@@ -45,6 +45,14 @@ export async function settingsPage({ redraw }) {
     settings = (await changeSettings(changes)) ?? settings;
     redraw();
   }
+  /** @param {Event} event */
+  function saveSize(event) {
+    const field = fieldOf(event);
+    if (field.checkValidity()) return save({ video_gigabytes: Number(field.value) });
+    field.value = String(settings.video_gigabytes);
+    toast(`Type a size from ${field.min} to ${field.max} gigabytes. It is still ${field.value}.`);
+  }
+
   function pair() {
     pairing = pairingCode(redraw);
     redraw();
@@ -75,10 +83,12 @@ export async function settingsPage({ redraw }) {
         <span>Gigabytes to keep; the oldest video goes first, unless its game has a star</span>
         <input
           type="number"
-          min="0.1"
+          required
+          min="0.001"
+          max="100000"
           step="any"
           .value=${String(settings.video_gigabytes)}
-          @change=${(/** @type {Event} */ event) => save({ video_gigabytes: Number(fieldOf(event).value) })}
+          @change=${saveSize}
         />
       </label>
     </section>`;

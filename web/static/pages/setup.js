@@ -3,6 +3,7 @@ import { ask, changeSettings } from "../lib/api.js";
 import { finishTyping } from "../lib/input.js";
 import { inGame, namesOf } from "../lib/state.js";
 import { cameraDrawing } from "../parts/drawings.js";
+import { eveningStrip } from "../parts/evening.js";
 import { icon } from "../parts/icons.js";
 import { pileMarkers } from "../parts/markers.js";
 import { knownPlayers, nameTags } from "../parts/name-tags.js";
@@ -98,6 +99,7 @@ export async function setupPage(visit) {
       <section class="stack seeing" aria-label="The camera and the players">
         <h1>Set the table</h1>
         ${state.computer ? opponentStrip(state.computer) : nothing}
+        ${state.evening?.camera ? eveningStrip(state.evening) : nothing}
         <p class="advice ${step.good ? "good" : ""}" role="status">
           ${icon(step.good ? "check" : "search")}<span>${step.text}</span>
         </p>

@@ -30,6 +30,12 @@ const drawing = (content, label) =>
     ${content}
   </svg>`;
 
+const HAND = 5; // cards
+const STOCK_TOPS = ["4S", "JH", "8C", "2D", "KS"];
+
+/** What is left of a player's cards once they have picked up a hand. */
+const drawPile = (/** @type {number} */ cards) => Math.max(cards - HAND, 0);
+
 /**
  * The table as it is dealt.
  * @param {Api.Rules} rules
@@ -39,10 +45,7 @@ export function layoutDrawing({ rounds, stock, cards, side_pile, flips_from }, l
   /** @type {(seat: number, y: number) => unknown} */
   const own = (seat, y) => {
     const owner = `of-${seat}`;
-    if (rounds)
-      return ["4S", "JH", "8C", "2D", "KS"].map((card, n) =>
-        faceUp(card, 50 + 20 * n, y, 0.75, seat === 2 ? 180 : 0),
-      );
+    if (rounds) return STOCK_TOPS.map((card, n) => faceUp(card, 50 + 20 * n, y, 0.75, seat === 2 ? 180 : 0));
     const fan = [-2, -1, 0, 1, 2].map((n) =>
       placed(
         90 + 8 * n,
@@ -52,7 +55,7 @@ export function layoutDrawing({ rounds, stock, cards, side_pile, flips_from }, l
         blank(`back ${owner}`),
       ),
     );
-    return [fan, faceDown(seat === 1 ? 140 : 40, y, cards[seat - 1], owner, 0.9)];
+    return [fan, faceDown(seat === 1 ? 140 : 40, y, drawPile(cards[seat - 1]), owner, 0.9)];
   };
   const sides = rounds
     ? [
@@ -66,17 +69,24 @@ export function layoutDrawing({ rounds, stock, cards, side_pile, flips_from }, l
 }
 
 /** The person's side of the table, and the screen on which the computer's card lands. */
-export function soloDrawing(/** @type {Api.Rules} */ { rounds, cards, side_pile, flips_from }) {
+export function soloDrawing(/** @type {Api.Rules} */ { rounds, stock, cards, side_pile, flips_from }) {
+  const faceDownCount = (/** @type {number} */ dealt) =>
+    rounds ? Math.max(dealt - stock, 0) : drawPile(dealt);
+  const own = STOCK_TOPS.map((card, n) =>
+    rounds
+      ? faceUp(card, 50 + 19 * n, 96, 0.8)
+      : faceUp(card, 60 + 15 * n, 96 + Math.abs(n - 2), 0.8, 7 * n - 14),
+  );
   const sides = rounds || flips_from === "own-pile" ? [] : [55, 125];
   return drawing(
     svg`<rect class="monitor" x="46" y="1" width="122" height="36" rx="4" />
       <text class="label" x="22" y="21">Screen</text><text class="label" x="22" y="63">Table</text>
       <text class="label" x="22" y="98">You</text>
-      ${faceUp("7H", 78, 19, 0.9)} ${faceUp("KD", 102, 19, 0.9, 5)} ${faceDown(153, 19, cards[1], "of-2", 0.9)}
+      ${faceUp("7H", 78, 19, 0.9)} ${faceUp("KD", 102, 19, 0.9, 5)} ${faceDown(153, 19, faceDownCount(cards[1]), "of-2", 0.9)}
       ${arrow("M137 19H119", 119, 19, 180)}
       ${sides.map((x) => faceDown(x, 60, side_pile, "", 0.9))} ${faceUp("7H", 78, 60, 0.9)} ${faceUp("QS", 102, 60, 0.9)}
-      ${["4S", "8C", "JH", "2D", "AS"].map((card, n) => faceUp(card, 60 + 15 * n, 96 + Math.abs(n - 2), 0.8, 7 * n - 14))}
-      ${faceDown(153, 96, cards[0], "of-1", 0.9)}`,
+      ${own}
+      ${faceDown(153, 96, faceDownCount(cards[0]), "of-1", 0.9)}`,
     "The table has your cards and the centre row. On the screen, the computer’s king covers the table’s queen",
   );
 }

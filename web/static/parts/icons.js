@@ -19,6 +19,8 @@ const PATHS = {
   next: "m6 6 9 6-9 6zM18 6v12",
   pause: "M8 5v14M16 5v14",
   phone: "M7 5a2 2 0 0 1 2-2h6a2 2 0 0 1 2 2v14a2 2 0 0 1-2 2H9a2 2 0 0 1-2-2zM11 18h2",
+  plus: "M12 5v14M5 12h14",
+  print: "M7 9V4h10v5M7 17H4V9h16v8h-3M7 14h10v6H7z",
   play: "m7 5 12 7-12 7z",
   previous: "m18 6-9 6 9 6zM6 6v12",
   query: "M9 9a3 3 0 1 1 4.500 2.600C12.500 12.200 12 13 12 14m0 4v.010",

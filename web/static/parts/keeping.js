@@ -11,16 +11,27 @@ import { nameInput, typedNames } from "./name-tags.js";
 /** @typedef {(changes: object) => Promise<unknown>} Save */
 
 /** @type {(game: Api.GameDetails, save: Save) => unknown} */
-export const whoPlayed = (game, save) =>
-  html`<div class="who">
-    ${game.players.map((name, seat) => {
-      const label = `${seat ? "Orange" : "Blue"} player’s name`;
-      if (seat && game.against) return html`<b class="of-2"><bdi>${name}</bdi></b>`;
-      const names = () => [...typedNames(".who"), ""].slice(0, 2);
-      const field = { label, placeholder: "Add a name", save: () => save({ names: names() }) };
-      return html`<span class="seat-${seat + 1}">${nameInput(game.player_ids[seat] ? name : null, field)}</span>`;
-    })}
-  </div>`;
+export function whoPlayed(game, save) {
+  const known = game.players.map((name, seat) => (game.player_ids[seat] ? name : null));
+  const swap = () => save({ names: [...known].reverse() });
+
+  /** Typing the other seat's name says that the two sat the other way round. */
+  function saveTyped() {
+    const [one, two = ""] = typedNames(".who");
+    const isTwice = one.trim() && one.trim().toLowerCase() === two.trim().toLowerCase();
+    return isTwice && known.some(Boolean) ? swap() : save({ names: [one, two] });
+  }
+
+  const seats = game.players.map((name, seat) => {
+    if (seat && game.against) return html`<b class="of-2"><bdi>${name}</bdi></b>`;
+    const label = `${seat ? "Orange" : "Blue"} player’s name`;
+    const field = { label, placeholder: "Add a name", save: saveTyped };
+    return html`<span class="seat-${seat + 1}">${nameInput(known[seat], field)}</span>`;
+  });
+  const swapButton = html`<button class="plain" @click=${swap}>${icon("swap")}Swap the names</button>`;
+  return html`<div class="who">${seats}</div>
+    ${game.against || !known.some(Boolean) ? nothing : swapButton}`;
+}
 
 /** A moment as a date field holds it: in local time, to the minute. */
 function localTime(/** @type {string} */ moment) {
@@ -71,7 +82,7 @@ export const figuresTable = ({ players, figures }) =>
   </table>`;
 
 /** @type {(game: Api.GameDetails, reload: () => unknown) => Promise<void>} */
-async function deleteSomething(game, reload) {
+export async function deleteSomething(game, reload) {
   const games = game.session_games.length;
   const whole = `all ${counted(games, "game")} of this session`;
   /** @type {{ what: string, route: "DELETE /games/{}" | "DELETE /games/{}/videos" | "DELETE /sessions/{}" | "DELETE /sessions/{}/videos", id: string | number, offered: unknown }[]} */

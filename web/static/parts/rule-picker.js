@@ -1,5 +1,6 @@
 // Choosing the rules by their pictures. Each tap is saved at once, and only what it changes.
 import { ask, changeSettings, following } from "../lib/api.js";
+import { toast } from "../lib/dialogs.js";
 import { html, nothing } from "../vendor/lit.js";
 import { layoutDrawing, ruleDrawing } from "./drawings.js";
 import { icon } from "./icons.js";
@@ -11,9 +12,14 @@ function moveTo(from, to) {
   return changes.length && changeSettings({ rule_changes: Object.fromEntries(changes) });
 }
 
+/** @type {(choice: Api.RuleChoice, rules: Api.Rules) => Promise<void>} */
+async function pick(choice, rules) {
+  if ((await moveTo(rules, choice.rules)) && choice.undoes) toast(choice.undoes);
+}
+
 /** @type {(choice: Api.RuleChoice, rules: Api.Rules, picture: unknown) => unknown} */
 const tile = (choice, rules, picture) =>
-  html`<button class="tile" aria-pressed=${choice.chosen} @click=${() => moveTo(rules, choice.rules)}>
+  html`<button class="tile" aria-pressed=${choice.chosen} @click=${() => pick(choice, rules)}>
     ${picture}
     <span class="tick">${icon("check")}</span>
     <b>${choice.title}</b>

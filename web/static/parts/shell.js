@@ -1,12 +1,12 @@
 // What every page has: the bar at the top, and the notices below it.
-import { change } from "../lib/api.js";
+import { AWAY, change, isPairedDevice } from "../lib/api.js";
 import { soundStatus, toggleSound } from "../lib/voice.js";
 import { html, nothing } from "../vendor/lit.js";
 import { icon } from "./icons.js";
 import { matchLength } from "./table.js";
 import { uploadNotices } from "./uploads.js";
 
-const LINKS = { play: "Play", setup: "Set-up", history: "History", players: "Players" };
+const LINKS = { play: "Play", setup: "Set-up", evening: "Evening", history: "History", players: "Players" };
 const AT_THE_TABLE = ["home", "setup", "play", "remote"];
 const SOUND = { on: "Sound on", off: "Sound off", blocked: "Tap for sound" };
 
@@ -51,16 +51,29 @@ function resumeOffer({ form, target, players, score }) {
   </p>`;
 }
 
+/** @type {(state: Api.LiveState, page: string) => unknown} */
+function waysBack({ evening }, page) {
+  if (page === "remote") sessionStorage.setItem("remote", "used");
+  const toRemote = page !== "remote" && (isPairedDevice || sessionStorage.getItem("remote"));
+  const toEvening = evening && !evening.ended && !["evening", "remote", "roster"].includes(page);
+  if (!toRemote && !toEvening) return nothing;
+  return html`<p class="ways-back">
+    ${toRemote ? html`<a href="#/remote">${icon("back")}Back to the remote</a>` : nothing}
+    ${toEvening ? html`<a class="to-evening" href="#/evening">${icon("trophy")}Tonight’s standings</a>` : nothing}
+  </p>`;
+}
+
 /**
  * @param {Api.LiveState} state
  * @param {{ page: string, away: boolean }} view
  */
 export function notices(state, { page, away }) {
-  if (away) return notice("speedref is not answering. This page will carry on when it is back.");
+  if (away) return notice(`${AWAY} This page will carry on when it is back.`);
   // The guide says what is wrong with the source in its own place.
   const alerts = state.alerts.filter(({ code }) => page !== "setup" || code !== "source");
   const advice = page === "play" && !alerts.length ? state.advice.slice(0, 1) : [];
   return [
+    waysBack(state, page),
     [...alerts, ...advice].map(({ text }) => notice(text)),
     page === "history" ? nothing : uploadNotices(notice),
     state.resume && AT_THE_TABLE.includes(page) ? resumeOffer(state.resume) : nothing,

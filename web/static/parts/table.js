@@ -18,9 +18,15 @@ function fittedName(/** @type {string} */ name) {
   return `--letters: ${Math.max(longestWord, Math.min(name.length, ONE_LINE), name.length * 0.6)}`;
 }
 
-/** A range while some card is in doubt. */
-export const cardsLeft = (/** @type {Seat} */ { cards_left: most, fewest_left: fewest }) =>
-  most === null ? "?" : fewest === most ? String(most) : `${fewest}–${most}`;
+/** One number, since a range would be read as a score: the most that they can hold. */
+export const cardsLeft = (/** @type {Seat} */ { cards_left: most }) => String(most ?? "?");
+
+/** What that number counts, and any doubt about it. */
+export function countLabel(/** @type {Seat} */ { cards_left: most, fewest_left: fewest }) {
+  const label = `${most === 1 ? "card" : "cards"} left`;
+  if (most === null || fewest === null || fewest === most) return label;
+  return `${label}, or ${most - fewest === 1 ? fewest : "fewer"}`;
+}
 
 /** @type {(seat: Seat, index: number, computer?: Api.ComputerState | null) => unknown} */
 function seatView(seat, index, computer) {
@@ -32,7 +38,7 @@ function seatView(seat, index, computer) {
     <p class="name" .style=${fittedName(seat.name)}><bdi>${seat.name}</bdi></p>
     <p class="count">
       <b .style=${fitted(count)}>${count}</b>
-      <span>${count === "1" ? "card" : "cards"} left</span>
+      <span>${countLabel(seat)}</span>
       <span class="backs" aria-hidden="true">${backs.map((kind) => html`<i class=${kind}></i>`)}</span>
     </p>
     ${computer ? html`<p class="says">${index && computer.stuck ? "I’m stuck" : nothing}</p>` : nothing}

@@ -97,15 +97,18 @@ export function dropZone() {
   return html`<section class="panel drop stack">
     <h2>Filmed a game?</h2>
     <p class="quiet">Drop the video anywhere, and it is refereed. An archive from another computer works too.</p>
-    <label class="field">
-      <span>The video plays at</span>
-      <select @change=${setSpeed}>
-        ${SPEEDS.map(([value, text]) => html`<option value=${value} ?selected=${value === slowed}>${text}</option>`)}
-      </select>
-    </label>
     <label class="button">
       ${icon("upload")}Bring a video
       <input class="unseen" type="file" multiple accept="video/*,.mkv,.ts,.zip" @change=${pick} />
     </label>
+    <details ?open=${slowed !== ""}>
+      <summary>More</summary>
+      <label class="field">
+        <span>The video plays at</span>
+        <select @change=${setSpeed}>
+          ${SPEEDS.map(([value, text]) => html`<option value=${value} ?selected=${value === slowed}>${text}</option>`)}
+        </select>
+      </label>
+    </details>
   </section>`;
 }

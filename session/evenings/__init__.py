@@ -1,0 +1,1 @@
+"""Who plays next, draws and standings. Pure: the same evening always gives the same draw."""
