@@ -9,6 +9,7 @@ from vision.health import CameraWatch
 from vision.sources.feeds import Feed, FileFeed
 
 _SILENCE = 1.5  # seconds without a frame after which the picture is lost
+_DESERTION = 4.0  # seconds without a frame; a phone on poor Wi-Fi comes back sooner
 
 
 class Watching:
@@ -27,6 +28,11 @@ class Watching:
     def is_silent(self) -> bool:
         """A file that is slow to read has lost nothing."""
         return time.monotonic() - self._frame_at > _SILENCE and not self.is_a_file
+
+    @property
+    def is_deserted(self) -> bool:
+        """Whether frames were coming, and whoever sent them has stopped."""
+        return self.frame is not None and time.monotonic() - self._frame_at > _DESERTION
 
     def next_frame(self, patience: float) -> Frame | None:
         frame = self.feed.take(patience)

@@ -53,7 +53,7 @@ class Table:
         """Whether another source would take the picture away from people who may be playing."""
         setup, watching = self._setup, self.pipeline.watching
         if watching and setup.source == PHONE:
-            return setup.phone is not None and not (watching.frame and watching.is_silent)
+            return setup.phone is not None and not watching.is_deserted
         return self.pipeline.is_running and not setup.is_demo
 
     @property
