@@ -72,13 +72,14 @@ class Handler(socketserver.StreamRequestHandler):
                 packet = struct.pack("!BBHII", 0x80, kind, sent, 3000 * number, 1) + part
                 self.wfile.write(struct.pack("!cBH", b"$", 0, len(packet)) + packet)
                 sent += 1
-            time.sleep(1 / 30)
+            if (number + 1) % self.server.burst == 0:
+                time.sleep(self.server.burst / 30)
 
 
 @contextlib.contextmanager
-def rtsp_camera(frames):
-    """Gives the stream's address. It plays once, to the first who asks."""
+def rtsp_camera(frames, burst=1):
+    """Gives the stream's address. It plays once, ``burst`` frames at a time."""
     with socketserver.TCPServer(("127.0.0.1", 0), Handler) as server:
-        server.pictures = encoded(frames)
+        server.pictures, server.burst = encoded(frames), burst
         threading.Thread(target=server.handle_request, daemon=True).start()
         yield f"rtsp://127.0.0.1:{server.server_address[1]}/table"

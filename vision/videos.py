@@ -18,6 +18,7 @@ from vision.sources import containers
 from vision.sources.addresses import public_address
 from vision.sources.decoding import Decoder
 from vision.sources.paths import pasted_path
+from vision.sources.turning import Steadier
 
 LONGEST_VIDEO = 12 * 3600  # seconds
 LEAST_SLOWED, MOST_SLOWED = 1 / 64, 64  # times slower than life; phones go up to 32
@@ -120,6 +121,10 @@ class Video:
     def codec(self) -> str:
         return self._stream.codec_context.name
 
+    @property
+    def carries_times(self) -> bool:
+        return containers.carries_times(self._container)
+
     def frames(self, start: float = 0.0) -> Iterator[Frame]:
         """Upright frames from ``start`` on, timed from the video's beginning.
 
@@ -130,7 +135,7 @@ class Video:
             self._container.seek(int((start * self._slowed + zero) * av.time_base))
         decoder, self.damage = Decoder(self._container, self._stream, self.live), []
         last: Frame | None = None
-        orientation, steps = None, []
+        orientation, steps, steadier = None, [], Steadier()
         for decoded in decoder.frames():
             time = decoded.time / self._slowed
             if decoded.time > LONGEST_VIDEO and not self.live:
@@ -144,7 +149,7 @@ class Video:
                     continue
                 steps.append(time - last.time)
             if time >= start:
-                yield (last := _upright(time, decoded.frame, *orientation))
+                yield (last := steadier.steady(_upright(time, decoded.frame, *orientation)))
         if last is None and start == 0:
             raise InputError(f"{self.name} has no frame that can be decoded; it may be damaged.")
         self.frame_rate = 1 / float(np.median(steps)) if steps else None

@@ -23,6 +23,7 @@ from tests.rtsp import rtsp_camera
 from tests.scripts import heard
 from tests.stored import save_settings
 from vision.sources import webcams
+from vision.sources.addresses import public_address
 from vision.sources.feeds import CameraFeed, Feed, PhoneFeed
 
 START, BREAK, END = 19.0, 23.0, 31.0  # seconds of the demo; the table is still at the break
@@ -210,13 +211,13 @@ def test_the_camera_is_missing_or_busy(speedref, monkeypatch, listed, cause):
 
 @pytest.mark.usefixtures("film_clock")
 def test_an_mjpeg_stream_drops_and_returns(store, networks):
-    with MjpegServer(jpegs(2, 5)) as camera, refereeing(store, networks, camera.url) as live:
+    with MjpegServer(jpegs(2, 6)) as camera, refereeing(store, networks, camera.url) as live:
         plays(live, 1)
         told(live, "The picture is lost")
         told(live, camera.url)
         time.sleep(3)
         seen = len(live.table.pipeline.refereeing.referee.calls)
-        camera.frames += jpegs(5, 9)
+        camera.frames += jpegs(6, 9)
         wait_for(lambda: len(live.table.pipeline.refereeing.referee.calls) > seen + 1)
         assert called_cards(live.table.pipeline.refereeing.referee)[:3] == true_cards()[:3]
 
@@ -225,7 +226,7 @@ def test_an_mjpeg_stream_drops_and_returns(store, networks):
 def test_an_rtsp_stream_is_refereed_until_it_drops(store, networks):
     with rtsp_camera(demo_frames(1, 6)) as url, refereeing(store, networks, url) as live:
         plays(live, 1)
-        told(live, url)
+        told(live, public_address(url))
         assert called_cards(live.table.pipeline.refereeing.referee)[:3] == true_cards()[:3]
 
 

@@ -17,6 +17,7 @@ from tests.footage import demo_pictures, jpegs, write_video
 from vision.frames import Frame
 from vision.health import CameraWatch
 from vision.sources import feeds, webcams
+from vision.sources.addresses import public_address
 from vision.sources.feeds import open_feed
 
 
@@ -124,6 +125,31 @@ def test_macos_is_given_time_to_ask_for_permission(devices, monkeypatch, speedre
     assert "Picture: FaceTime HD, 64 by 48" in ran.out
 
 
+def test_a_mac_camera_that_gives_no_frames_is_released_and_not_blamed_on_permission(
+    devices, monkeypatch
+):
+    monkeypatch.setattr(webcams, "sys", SimpleNamespace(platform="darwin"))
+    devices.plug("FaceTime HD", 100, "built-in")
+    capture = devices.capture(0, None)
+    capture.read = lambda: (False, None)
+    monkeypatch.setattr(cv2, "VideoCapture", lambda *_: capture)
+    with pytest.raises(InputError, match="FaceTime HD gives no picture"):
+        webcams.open_webcam(0)
+    assert capture.releases == 1
+
+
+def test_windows_lists_and_opens_a_camera_that_only_directshow_knows(devices, monkeypatch):
+    devices.plug("OBS Virtual Camera", 100, "")
+    devices.plug("Built in", 200, "usb-1")
+    known = {cv2.CAP_DSHOW: devices.enumerate(None), cv2.CAP_MSMF: devices.enumerate(None)[1:]}
+    known[cv2.CAP_MSMF][0].index = 0
+    monkeypatch.setattr(webcams, "_BACKENDS", (cv2.CAP_MSMF, cv2.CAP_DSHOW))
+    monkeypatch.setattr(webcams, "enumerate_cameras", known.get)
+    assert [each.name for each in webcams.list_webcams()] == ["Built in", "OBS Virtual Camera"]
+    with opened("1") as feed:
+        assert (feed.name, grey_of(feed)) == ("OBS Virtual Camera", 100)
+
+
 @pytest.mark.skipif(sys.platform == "darwin", reason="there it may be waiting for permission")
 def test_a_busy_camera_is_refused(devices):
     devices.plug("Overhead", 100, "usb-1")
@@ -136,7 +162,10 @@ def test_a_stream_that_is_down_at_the_start_is_tried_until_it_is_up(devices, spe
     with MjpegServer(jpegs(2, 3)) as camera:
         camera.online.clear()
         ran = speedref("doctor", "--source", camera.url, "--seconds", 1)
-        assert (ran.code, f"Problem: The stream {camera.url} cannot" in ran.out) == (1, True)
+        assert (
+            ran.code,
+            f"Problem: The stream {public_address(camera.url)} cannot" in ran.out,
+        ) == (1, True)
         with opened(camera.url) as feed:
             assert "keeps trying" in feed.trouble
             camera.online.set()

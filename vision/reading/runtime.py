@@ -1,4 +1,4 @@
-"""Running an ONNX model: with onnxruntime, or with OpenVINO on the Macs that it has left behind."""
+"""Running an ONNX model: with onnxruntime, or with OpenVINO where that has no build."""
 
 from __future__ import annotations
 

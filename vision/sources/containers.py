@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import errno
 import re
 from pathlib import Path
 from typing import Any
@@ -12,6 +13,7 @@ from av.stream import Disposition
 from av.video.stream import VideoStream
 
 from referee.errors import InputError
+from vision.sources.certificates import TRUST, certificate_fault
 from vision.sources.errors import UnavailableError
 
 STREAM_SCHEMES = ("http", "https", "rtsp", "rtsps")
@@ -54,18 +56,31 @@ def open_file(path: Path, name: str) -> InputContainer:
 
 def open_stream(url: str, name: str) -> InputContainer:
     """Raises UnavailableError if nothing sends video there now."""
-    if url.split("://")[0].lower() not in STREAM_SCHEMES:
+    scheme = url.split("://")[0].lower()
+    if scheme not in STREAM_SCHEMES:
         raise InputError(f"{name} is not a stream address; it must begin with http:// or rtsp://.")
     options = {
         "format_whitelist": f"{_CONTAINERS},mpjpeg,rtsp",
-        "rtsp_transport": "tcp",
-        "http_proxy": "",  # FFmpeg would send the camera's address to the system's proxy
         "probesize": "65536",
         "analyzeduration": "200000",
     }
+    # PyAV warns of an option that goes unused, so each protocol gets only its own.
+    if scheme.startswith("rtsp"):
+        options["rtsp_transport"] = "tcp"
+    else:
+        options["http_proxy"] = ""  # FFmpeg would send the camera's address to the system's proxy
+    trusted = url.endswith(TRUST)
+    if trusted and scheme.endswith("s"):
+        options["tls_verify"] = "0"
     try:
-        return _open(url, options, _STREAM_TIMEOUT)
+        return _open(url.removesuffix(TRUST), options, _STREAM_TIMEOUT)
     except (av.FFmpegError, OSError, ValueError) as error:
+        may_be_certificate = getattr(error, "errno", None) == errno.EIO and not trusted
+        if may_be_certificate and (fault := certificate_fault(url)):
+            raise InputError(
+                f"The certificate of the stream {name} cannot be checked ({fault}), as is usual "
+                f"for a camera app. If the camera is yours, add {TRUST} to the end of its address."
+            ) from error
         cause = "no answer" if isinstance(error, av.ExitError) else getattr(error, "strerror", "")
         raise UnavailableError(
             f"The stream {name} cannot be opened ({cause or 'the address is malformed'}); "
@@ -86,6 +101,11 @@ def picture_stream(container: InputContainer) -> VideoStream | None:
         if stream.codec_context is not None and not stream.disposition & Disposition.attached_pic
     ]
     return max(streams, key=merit, default=None)
+
+
+def carries_times(container: InputContainer) -> bool:
+    """Whether a stream says when each frame was filmed. For MJPEG, FFmpeg makes the times up."""
+    return container.format.name == "rtsp"
 
 
 def may_jump(container: InputContainer) -> bool:

@@ -19,12 +19,15 @@ from vision.sources import webcams
 from vision.sources.addresses import is_stream, public_address
 from vision.sources.errors import UnavailableError
 from vision.sources.paths import pasted_path, unquoted
+from vision.sources.turning import Steadier
 from vision.sources.webcams import Capture, PermissionPendingError, Webcam, open_webcam
 from vision.videos import Video
 
 _BACKLOG = 4  # frames; enough to ride out one slow step, too few to fall behind
 _RETRY = 1.0  # seconds between attempts to get a source back
 _CLOCK_SLIP = 2.0  # seconds by which a phone's clock may lag before it is taken to have slept
+_STREAM_SLIP = 4.0  # seconds by which a stream's may be out; one that is later has dropped
+_BURST_WAIT = 0.025  # seconds that a frame waits for room; under a frame's time, so it catches up
 
 log = logging.getLogger(__name__)
 
@@ -153,16 +156,18 @@ class CameraFeed(_ReadingFeed):
                     raise UnavailableError(f"{self.name} has stopped; plug it in again.")
                 self._put(Frame.from_bgr(self.now(), picture))
         finally:
-            webcams.let_go(capture, read_failed=not worked)
+            webcams.let_go(capture, timed_out=not worked)
 
 
 class StreamFeed(_ReadingFeed):
-    """Frames are stamped on arrival, since MJPEG carries no times."""
+    """RTSP frames keep the stream's own times. MJPEG has none, so it is stamped on arrival."""
 
     def __init__(self, url: str) -> None:
         super().__init__(public_address(url))
         self.may_freeze = url.lower().startswith("http")  # until its codec is known
         self._url = url
+        self._offset: float | None = None  # of the feed's clock from the stream's
+        self._last = 0.0
         self._video: Video | None = None
         try:
             self._video = self._open()
@@ -181,12 +186,28 @@ class StreamFeed(_ReadingFeed):
 
     def _read(self) -> None:
         video, self._video = self._video or self._open(), None
+        self._offset = None
         with video:
             for frame in video.frames():
                 if self._closed.is_set():
                     return
-                self._put(replace(frame, time=self.now()))
+                if video.carries_times:
+                    self._put_at_its_own_time(frame)
+                else:
+                    self._put(replace(frame, time=self.now()))
         raise UnavailableError(f"The stream {self.name} has dropped; it is being tried again.")
+
+    def _put_at_its_own_time(self, frame: Frame) -> None:
+        """Wi-Fi holds frames back and then delivers them all at once, and none is to be lost."""
+        lag = self.now() - frame.time
+        if self._offset is None or abs(lag - self._offset) > _STREAM_SLIP:
+            self._offset = lag
+        if frame.time + self._offset <= self._last:
+            return
+        self._last = frame.time + self._offset
+        with self._ready:
+            self._ready.wait_for(lambda: len(self._frames) < _BACKLOG, _BURST_WAIT)
+        self._put(replace(frame, time=self._last))
 
 
 class FileFeed(_ReadingFeed):
@@ -227,9 +248,12 @@ class PhoneFeed(Feed):
 
     def __init__(self) -> None:
         super().__init__("Phone")
-        self.trouble = "Waiting for the phone. Scan the code with it."
+        self.trouble = (
+            "Waiting for a phone. Its pairing code is on the Set-up page of the computer."
+        )
         self._offset: float | None = None
         self._last = -1.0
+        self._steadier = Steadier()
 
     def push(self, picture: Image, captured: float) -> None:
         """``captured`` is in seconds on the phone's own clock."""
@@ -241,7 +265,7 @@ class PhoneFeed(Feed):
                 self._offset = lag
             if captured + self._offset > self._last:
                 self._last = captured + self._offset
-                self._put(replace(frame, time=self._last))
+                self._put(self._steadier.steady(replace(frame, time=self._last)))
 
 
 def open_feed(source: str) -> Feed:

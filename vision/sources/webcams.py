@@ -7,7 +7,7 @@ import sys
 from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Protocol
+from typing import Any, Protocol
 from urllib.parse import parse_qsl, urlencode
 
 import cv2
@@ -17,7 +17,7 @@ from referee.errors import InputError
 from vision.quads import Image
 from vision.sources.errors import UnavailableError
 
-# The first is also the one whose numbering list_webcams reports.
+# The first gives the cameras their numbers. Those that only a later one knows come after them.
 _BACKENDS = {"win32": (cv2.CAP_MSMF, cv2.CAP_DSHOW), "darwin": (cv2.CAP_AVFOUNDATION,)}.get(
     sys.platform, (cv2.CAP_V4L2,)
 )
@@ -70,61 +70,84 @@ def remembered_webcam(source: str) -> Webcam | None:
 
 
 def list_webcams() -> list[Webcam]:
-    cameras = sorted(enumerate_cameras(_BACKENDS[0]), key=lambda camera: camera.index)
-    kinds = [(str(each.name), f"{each.vid or 0:04x}:{each.pid or 0:04x}") for each in cameras]
+    cameras = _numbered_cameras()
+    kinds = [(str(c.name), f"{c.vid or 0:04x}:{c.pid or 0:04x}") for c in cameras.values()]
     counts = Counter(kinds)
     # Linux numbers its device files in the order of plugging in, but links them by port.
     ports = {str(link.resolve()): link.name for link in sorted(_LINUX_PORTS.glob("*"))}
     return [
-        Webcam(each.index, *kind, ports.get(path := each.path or "", path), counts[kind] > 1)
-        for each, kind in zip(cameras, kinds, strict=True)
+        Webcam(number, *kind, ports.get(path := each.path or "", path), counts[kind] > 1)
+        for (number, each), kind in zip(cameras.items(), kinds, strict=True)
     ]
 
 
-def _number_in(backend: int, number: int) -> int:
+def _numbered_cameras() -> dict[int, Any]:
+    """Windows' Media Foundation does not know virtual cameras such as OBS's. DirectShow does."""
+    first, *others = _BACKENDS
+    cameras = {each.index: each for each in enumerate_cameras(first)}
+    names = {each.name for each in cameras.values()}
+    more = (each for backend in others for each in enumerate_cameras(backend))
+    unlisted = (each for each in more if each.name not in names)
+    return dict(sorted(cameras.items())) | dict(enumerate(unlisted, max(cameras, default=-1) + 1))
+
+
+def _number_in(backend: int, number: int, webcam: Webcam | None) -> int | None:
     """Windows' two backends number the same cameras differently, so they are matched by name."""
-    if backend == _BACKENDS[0]:
+    if webcam is None or len(_BACKENDS) == 1:
         return number
-    name = next((webcam.name for webcam in list_webcams() if webcam.number == number), None)
-    return next(
-        (int(each.index) for each in enumerate_cameras(backend) if each.name == name), number
-    )
+    numbers = [int(each.index) for each in enumerate_cameras(backend) if each.name == webcam.name]
+    return number if number in numbers else next(iter(numbers), None)
 
 
 def open_webcam(number: int) -> Capture:
     """Open a camera at 720p and 30 fps, or the nearest that it offers."""
+    webcam = next((each for each in list_webcams() if each.number == number), None)
+    opened = False
     for backend in _BACKENDS:
-        capture = cv2.VideoCapture(_number_in(backend, number), backend)
-        # Uncompressed 720p over USB 2 gives only 10 fps. DirectShow forgets the format when the
-        # size changes, and V4L2 picks the size by the format, so it is set before and after.
-        mjpg = (cv2.CAP_PROP_FOURCC, cv2.VideoWriter.fourcc(*"MJPG"))
-        size = ((cv2.CAP_PROP_FRAME_WIDTH, 1280), (cv2.CAP_PROP_FRAME_HEIGHT, 720))
-        for setting, value in (mjpg, *size, (cv2.CAP_PROP_FPS, 30), mjpg):
-            capture.set(setting, value)
+        if (own_number := _number_in(backend, number, webcam)) is None:
+            continue
+        capture = _capture(own_number, backend)
         opened = capture.isOpened()
         if opened and capture.read()[0]:
             return capture
-        let_go(capture, read_failed=opened)
-    webcam = next((each for each in list_webcams() if each.number == number), None)
+        capture.release()
+    raise _refusal(number, webcam, opened)
+
+
+def _capture(number: int, backend: int) -> cv2.VideoCapture:
+    capture = cv2.VideoCapture(number, backend)
+    # Uncompressed 720p over USB 2 gives only 10 fps. DirectShow forgets the format when the
+    # size changes, and V4L2 picks the size by the format, so it is set before and after.
+    mjpg = (cv2.CAP_PROP_FOURCC, cv2.VideoWriter.fourcc(*"MJPG"))
+    size = ((cv2.CAP_PROP_FRAME_WIDTH, 1280), (cv2.CAP_PROP_FRAME_HEIGHT, 720))
+    for setting, value in (mjpg, *size, (cv2.CAP_PROP_FPS, 30), mjpg):
+        capture.set(setting, value)
+    return capture
+
+
+def _refusal(number: int, webcam: Webcam | None, opened: bool) -> InputError:
     if webcam is None:
-        raise InputError(
-            f"There is no camera {number}; plug one in, "
-            "or use `speedref play --phone` or `speedref demo`."
+        return InputError(f"There is no camera {number}; plug one in, or use a phone or the demo.")
+    if sys.platform != "darwin":
+        return InputError(
+            f"{webcam.name} is busy or blocked; close other programs that use it, "
+            "and allow camera access in the system's privacy settings."
         )
-    if sys.platform == "darwin":
-        raise PermissionPendingError(
-            f"Waiting for permission to use {webcam.name}. If macOS asks, choose Allow; otherwise "
-            "turn on your terminal in System Settings, under Privacy & Security, Camera."
+    # Without permission, OpenCV does not open a Mac's camera at all.
+    if opened:
+        return UnavailableError(
+            f"{webcam.name} gives no picture; open the laptop's lid, wake the iPhone if it is one, "
+            "or choose another camera."
         )
-    raise InputError(
-        f"{webcam.name} is busy or blocked; close other programs that use it, "
-        "and allow camera access in the system's privacy settings."
+    return PermissionPendingError(
+        f"Waiting for permission to use {webcam.name}. If macOS asks, choose Allow; otherwise turn "
+        "on speedref, or your terminal, in System Settings, under Privacy & Security, Camera."
     )
 
 
-def let_go(capture: Capture, read_failed: bool) -> None:
-    """Be done with a capture, once."""
-    if read_failed and sys.platform == "darwin":
+def let_go(capture: Capture, timed_out: bool) -> None:
+    """Be done, once, with a capture that has given frames."""
+    if timed_out and sys.platform == "darwin":
         # OpenCV's AVFoundation backend frees its last frame when a read times out, and again when
         # it is released or collected. Such a capture is therefore kept for good.
         ctypes.pythonapi.Py_IncRef(ctypes.py_object(capture))
