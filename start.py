@@ -6,10 +6,13 @@ one gets a message and not a syntax error.
 
 import hashlib
 import os
+import re
+import shutil
 import subprocess
 import sys
 
 OLDEST = (3, 11)
+SURE_TO_WORK = "3.13"  # every library has a build for it, on every system
 ROOT = os.path.dirname(os.path.abspath(__file__))
 VENV = os.path.join(ROOT, ".venv")
 PYTHON = os.path.join(VENV, *(("Scripts", "python.exe") if os.name == "nt" else ("bin", "python")))
@@ -46,11 +49,40 @@ def install(extra):
         return
     print("Installing what speedref needs into .venv. The first time, this takes a minute or two.")
     sys.stdout.flush()
-    pip = [PYTHON, "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
-    project = ".[" + extra + "]" if extra else "."
-    if subprocess.call(pip + ["--prefer-binary", "--editable", project], cwd=ROOT):
+    complaint = pip_install(".[" + extra + "]" if extra else ".")
+    if complaint is None:
+        open(stamp, "w").close()
+        return
+    if re.search(r"Retrying|ConnectionError|ProxyError|SSLError|timed out", complaint):
         sys.exit("The install failed; see above. Check the network, and run this again.")
-    open(stamp, "w").close()
+    lacking = re.search(
+        r"(?:No matching distribution found|Failed building wheel) for ([\w.-]+)", complaint
+    )
+    if not lacking:
+        sys.exit("The install failed, for the reason above.")
+    start_afresh(lacking.group(1))
+    install(extra)
+
+
+def pip_install(project):
+    """Returns None, or what pip said as it failed."""
+    pip = [PYTHON, "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
+    command = pip + ["--prefer-binary", "--editable", project]
+    process = subprocess.Popen(command, cwd=ROOT, stderr=subprocess.PIPE)
+    said = process.communicate()[1].decode("ascii", "ignore")
+    sys.stderr.write(said)
+    return said if process.returncode else None
+
+
+def start_afresh(lacking):
+    """The Python in .venv cannot run speedref, so this one takes its place, if it is another."""
+    ours = "%d.%d" % sys.version_info[:2]
+    is_ours = works(PYTHON, "-c", "import sys; assert sys.version.startswith('" + ours + ".')")
+    shutil.rmtree(VENV, ignore_errors=True)
+    if is_ours:
+        cause = "speedref needs " + lacking + ", which has no build for Python " + ours + " here. "
+        sys.exit(cause + "Run this with another Python, such as " + SURE_TO_WORK + ".")
+    make_environment()
 
 
 def run(command, folder=None):

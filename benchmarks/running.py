@@ -71,7 +71,11 @@ def running(
     """``speedref ARGUMENTS`` as a process of its own, killed at the end if it is still there."""
     words = [*command, *arguments, "--no-browser", "--port", port, "--data-dir", data]
     with subprocess.Popen(
-        list(map(str, words)), stdout=subprocess.PIPE, stderr=subprocess.STDOUT, encoding="utf-8"
+        list(map(str, words)),
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        encoding="utf-8",
     ) as process:
         try:
             printed = ""

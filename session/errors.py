@@ -33,6 +33,7 @@ class Answer(StrEnum):
     TAKE_OVER = "take_over"
     REPLACE = "replace"
     RESTORE = "restore"
+    QUIT_UNSAVED = "quit_unsaved"
 
 
 class Choice(Struct, frozen=True):

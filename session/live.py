@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import contextlib
 import logging
+import threading
 import time
 from collections.abc import Callable
 from typing import Concatenate, ParamSpec, TypeVar
@@ -37,6 +39,7 @@ class Live:
         """``rules`` stand in for the saved ones and the demo's own, and are not saved."""
         self.store, self.networks = store, networks
         self.table = Table(store, networks, rules)
+        self.stopped = threading.Event()  # the loop has ended, and has saved what it could
         self._offer = resuming.unfinished_match(store)
         self._alerts: dict[str, str] = {}
         self.tonight = Tonight(self.table)
@@ -47,10 +50,10 @@ class Live:
 
     def run(self) -> None:
         """Raises InputError at the end if there are calls that could not be saved."""
-        try:
+        with contextlib.ExitStack() as afterward:
+            afterward.callback(self.stopped.set)
+            afterward.callback(self.table.pipeline.close)
             self._loop.run()
-        finally:
-            self.table.pipeline.close()
 
     def stop(self) -> None:
         self._loop.stop()

@@ -10,10 +10,25 @@ from typing import Annotated
 import typer
 
 from referee.errors import InputError
-from speedref import data_commands, doctor, file_commands, history_commands, live_commands
+from speedref import (
+    data_commands,
+    doctor,
+    failures,
+    file_commands,
+    history_commands,
+    icons,
+    live_commands,
+    scoring,
+)
 from speedref.printing import say
 
-app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
+# Plain help, since the rich kind shows a flag as if it took a value.
+app = typer.Typer(
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
 for _command in (
     live_commands.play,
     live_commands.demo,
@@ -26,7 +41,9 @@ for _command in (
     data_commands.export,
     data_commands.backup,
     data_commands.restore,
+    scoring.score,
     doctor.doctor,
+    icons.icon,
 ):
     app.command()(_command)
 app.command("import")(data_commands.import_archives)
@@ -62,6 +79,9 @@ def main() -> None:
             sys.stdout.flush()
     except InputError as error:
         say(str(error))
+        sys.exit(1)
+    except ImportError as error:
+        say(failures.explain(error))
         sys.exit(1)
     except OSError as error:
         say(f"{str(error.filename or 'The output')[:200]} cannot be used ({error.strerror}).")

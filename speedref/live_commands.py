@@ -10,10 +10,13 @@ import typer
 
 from referee.errors import InputError
 from session.presets import load_rules
+from speedref.icons import FirstRunOffer
+from speedref.instance import Instance
 from speedref.options import (
     DataDir,
     RulesChoice,
     SourceChoice,
+    chosen_folder,
     shipped_networks,
 )
 
@@ -58,14 +61,21 @@ def play(
         raise InputError("--name goes with --against; two players give their names on the page.")
     chosen = load_rules(rules) if rules else None
     with contextlib.ExitStack() as stack:
+        instance = stack.enter_context(contextlib.closing(Instance(chosen_folder(data_dir))))
+        wants_its_own = port is not None or any((source, phone, rules, against))
+        if wants_its_own:
+            instance.claim()
+        elif running_at := instance.port_of_another():
+            starting.show_running(running_at, not no_browser)
+            return
         dashboard = stack.enter_context(
-            contextlib.closing(starting.Dashboard(port, not no_browser))
+            contextlib.closing(starting.Dashboard(port, not no_browser, instance))
         )
         store, warning = stack.enter_context(starting.writable_store(data_dir, dashboard))
         stack.callback(dashboard.close)  # before the store, which its requests use
         starting.log_to(store.folder)
         live, pairing = Live(store, shipped_networks(), chosen), Pairing(store.folder)
-        app = create_app(live, pairing)
+        app = create_app(live, pairing, None if no_browser else FirstRunOffer())
         pairing.first_port = min(dashboard.serve(app) + 1, 65535)
         stack.callback(pairing.stop)
         stack.callback(app.extensions["speedref"].uploads.cancel)
@@ -78,6 +88,7 @@ def play(
         for stop in (signal.SIGINT, signal.SIGTERM):
             signal.signal(stop, lambda *_: live.stop())
         dashboard.announce()
+        stack.callback(instance.withdraw)  # first, so that nobody is sent to a closing page
         # macOS asks for the camera only from the main thread, so the loop runs here.
         live.run()
 

@@ -22,6 +22,7 @@ from session.storage.store import Store
 from session.storage.tidying import tidy
 from session.table import commands
 from session.table.challenges import challenge
+from speedref.instance import Instance
 from speedref.options import chosen_folder, open_store
 from speedref.printing import say
 from vision.sources.addresses import without_secrets
@@ -36,8 +37,8 @@ _RETRY = 1.0  # seconds between attempts on a data folder that cannot be written
 class Dashboard:
     """One address on this computer, which serves one app after another."""
 
-    def __init__(self, port: int | None, opens_browser: bool) -> None:
-        self._port, self._opens_browser = port, opens_browser
+    def __init__(self, port: int | None, opens_browser: bool, instance: Instance) -> None:
+        self._port, self._opens_browser, self._instance = port, opens_browser, instance
         self._server: Server | None = None
         self._is_announced = False
 
@@ -53,10 +54,11 @@ class Dashboard:
         return self._port
 
     def announce(self) -> None:
-        if self._is_announced:
+        if self._is_announced or not self._port:
             return
-        self._is_announced, url = True, f"http://{_LOOPBACK}:{self._port}/"
-        print(f"The dashboard is at {url} (Ctrl-C stops it).", flush=True)
+        self._is_announced, url = True, _address(self._port)
+        self._instance.post(self._port)
+        print(f"The dashboard is at {url} (Quit there, or Ctrl-C, stops it).", flush=True)
         if self._opens_browser:
             # A text browser would hold the thread that opens it.
             threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
@@ -65,6 +67,16 @@ class Dashboard:
         server, self._server = self._server, None
         if server:
             server.stop()
+
+
+def _address(port: int) -> str:
+    return f"http://{_LOOPBACK}:{port}/"
+
+
+def show_running(port: int, opens_browser: bool) -> None:
+    print(f"speedref is running already, at {_address(port)}", flush=True)
+    if opens_browser:
+        webbrowser.open(_address(port))
 
 
 def set_the_table(live: Live, source: str | None, against: str | None, name: str | None) -> None:

@@ -30,6 +30,41 @@ def test_a_broken_environment_is_made_again(tmp_path):
     assert not (tmp_path / ".venv" / "installed-run").exists()
 
 
+NO_WHEEL = "ERROR: No matching distribution found for openvino>=2025.4"
+
+
+def launcher(folder, *complaints, is_this_python=True):
+    """Its pip fails with each complaint in turn, and then succeeds."""
+    (folder / "start.py").write_bytes(START.read_bytes())
+    (folder / "pyproject.toml").touch()
+    (folder / ".venv").mkdir()
+    install, said = runpy.run_path(str(folder / "start.py"))["install"], iter(complaints)
+    install.__globals__.update(
+        pip_install=lambda project: next(said, None),
+        works=lambda *command: is_this_python,
+        make_environment=(folder / ".venv").mkdir,
+    )
+    return install
+
+
+@pytest.mark.parametrize(
+    ("complaint", "words", "kept"),
+    [
+        (NO_WHEEL, "needs openvino, which has no build for Python 3", False),
+        (f"WARNING: Retrying after connection broken\n{NO_WHEEL}", "Check the network", True),
+    ],
+)
+def test_a_failed_install_names_its_cause(tmp_path, complaint, words, kept):
+    with pytest.raises(SystemExit, match=words):
+        launcher(tmp_path, complaint)(None)
+    assert (tmp_path / ".venv").exists() == kept
+
+
+def test_another_python_rebuilds_an_environment_that_cannot_be_installed_into(tmp_path):
+    launcher(tmp_path, NO_WHEEL, is_this_python=False)(None)
+    assert list((tmp_path / ".venv").glob("installed-run-*"))
+
+
 def test_where_no_browser_can_be_had_it_says_how_to_get_one(monkeypatch, capsys):
     monkeypatch.delenv("SPEEDREF_CHROMIUM", raising=False)
     monkeypatch.setattr(chromium.shutil, "which", lambda name: None)

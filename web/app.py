@@ -28,10 +28,12 @@ from web import (
     live_api,
     phone_api,
     players_api,
+    program_api,
+    reports_api,
     setup_api,
     stories_api,
 )
-from web.context import Parts, parts
+from web.context import IconOffer, Parts, parts
 from web.pairing import Pairing
 from web.routes import IdConverter, reply
 
@@ -46,6 +48,8 @@ _APIS = (
     files_api,
     data_api,
     phone_api,
+    program_api,
+    reports_api,
 )
 _MOST_JSON_BYTES = 64_000
 _PAGES = {
@@ -68,14 +72,14 @@ class Refusal(Struct, frozen=True, omit_defaults=True):
     answers: list[Choice] = []
 
 
-def create_app(live: Live, pairing: Pairing) -> Flask:
+def create_app(live: Live, pairing: Pairing, icon_offer: IconOffer | None = None) -> Flask:
     # Windows' registry may call .js plain text, which browsers will not run as a module.
     mimetypes.add_type("text/javascript", ".js")
     app = Flask(__name__)
     app.config["MAX_CONTENT_LENGTH"] = _MOST_JSON_BYTES
     app.url_map.converters["int"] = IdConverter
     uploads = Uploads(live.store, live.networks, lambda: live.board.read().in_game)
-    app.extensions["speedref"] = Parts(live, pairing, uploads)
+    app.extensions["speedref"] = Parts(live, pairing, uploads, icon_offer)
     guards.install(app)
     for module in _APIS:
         app.register_blueprint(module.routes.blueprint)

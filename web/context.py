@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import threading
 from dataclasses import dataclass, field
+from typing import Protocol
 
 from flask import current_app
 
@@ -15,11 +16,19 @@ from web.rate_limits import FRAMES_A_SECOND, RateLimit
 from web.server import THREADS
 
 
+class IconOffer(Protocol):
+    @property
+    def is_open(self) -> bool: ...
+
+    def answer(self, accept: bool) -> None: ...
+
+
 @dataclass(frozen=True)
 class Parts:
     live: Live
     pairing: Pairing
     uploads: Uploads
+    icon_offer: IconOffer | None
     frame_limit: RateLimit = field(default_factory=lambda: RateLimit(FRAMES_A_SECOND, "frames"))
     # Half the threads stay free for commands and frames, however many pages are waiting.
     waiting_room: threading.Semaphore = field(

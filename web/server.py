@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import errno
 import logging
 import selectors
@@ -59,6 +60,13 @@ class _Connection(HTTPConnection):
             # Every phone drops one connection when it first meets the certificate.
             return False
         return bool(super().communicate())  # type: ignore[no-untyped-call]
+
+    def close(self) -> None:
+        """Otherwise a reply that its page did not wait for fails again, loudly, when collected."""
+        connection: Any = self
+        super().close()
+        with contextlib.suppress(OSError):
+            connection.wfile.close()
 
     def _has_a_request(self) -> bool:
         connection: Any = self

@@ -15,7 +15,8 @@ from vision.frames import Box, Frame
 from vision.table import TableWatcher
 
 IDLE = 120.0  # seconds with nothing happening on the piles, after which the players have left
-_PILES, _TABLE = 0.5, 1.25  # card lengths round the piles: what must be shown, and what is
+PILES_MARGIN = 0.5  # card lengths round the piles that must be shown
+TABLE_MARGIN = 1.25  # card lengths round them that are, so that the box need seldom move
 
 
 class Filming:
@@ -51,11 +52,11 @@ class Filming:
             self.close()
             return
         if self._wanted == "table":
-            piles = watcher.box_around(frame, Pile, _PILES)
+            piles = watcher.box_around(frame, Pile, PILES_MARGIN)
             if piles is None:
                 return
             if self._box is None or not self._box.contains(piles):
-                self._box = watcher.box_around(frame, Pile, _TABLE)
+                self._box = watcher.box_around(frame, Pile, TABLE_MARGIN)
         self._recorder = self._recorder or self._new_recorder()
         # A cat on the table wakes the recorder, but only cards make its files worth keeping.
         played = game if time - self._card_at <= IDLE else None

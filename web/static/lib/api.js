@@ -1,5 +1,6 @@
 // Asking the server. Each route's reply has its type in replies.d.ts.
 import { choose, hideToast, toast } from "./dialogs.js";
+import { noteCommand } from "./fixed.js";
 
 /** @typedef {{ id?: number | string, query?: Record<string, string>, body?: object }} Options */
 
@@ -97,7 +98,11 @@ export function change(route, options) {
 export const changeSettings = (body) => change("POST /settings", { body });
 
 /** @type {Obey} */
-export const obeyLive = (command) => change("POST /commands", { body: command });
+export async function obeyLive(command) {
+  const state = await change("POST /commands", { body: command });
+  if (state) noteCommand(state.game_id, command);
+  return state;
+}
 
 /**
  * Keeps a reply up to date: it is asked for again whenever `key` changes.

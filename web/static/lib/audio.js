@@ -2,7 +2,11 @@
 
 const NOTE = 0.11; // seconds
 const NAME_PATIENCE = 600; // ms for the browser's voice to begin
+const NOVELTY_VOICE = /speech\.synthesis\.voice|eloquence/; // Apple's, which sing or buzz
 const LONGEST_NAME = 4000; // ms; some voices never say that they have finished
+
+// Otherwise an iPhone or iPad in silent mode mutes the page, and cannot be asked whether it has.
+if ("audioSession" in navigator) Object.assign(Object(navigator.audioSession), { type: "playback" });
 
 export const context = new AudioContext();
 /** @type {Map<string, Promise<AudioBuffer | null>>} */
@@ -57,6 +61,21 @@ export async function playRecording(file, notBefore, signal) {
 }
 
 /**
+ * The best voice on this device for the page's language. Safari calls every voice the default.
+ * @param {SpeechSynthesisVoice[]} voices
+ * @param {string} language
+ */
+function voiceFor(voices, language) {
+  /** @param {SpeechSynthesisVoice} voice */
+  const merit = (voice) =>
+    (NOVELTY_VOICE.test(voice.voiceURI) ? 0 : 4) +
+    (voice.default ? 2 : 0) +
+    Number(voice.lang === navigator.language);
+  const suitable = voices.filter((voice) => voice.localService && voice.lang.split(/[-_]/)[0] === language);
+  return suitable.sort((one, other) => merit(other) - merit(one)).at(0);
+}
+
+/**
  * Gives false if the browser cannot say it. A voice that lives on a server is never used.
  * @param {string} name
  * @param {number} rate
@@ -66,11 +85,11 @@ export async function playRecording(file, notBefore, signal) {
 export async function sayName(name, rate, signal) {
   const speech = window.speechSynthesis;
   const voices = speech?.getVoices() ?? [];
-  const local = voices.filter((voice) => voice.localService);
-  if (!speech || (voices.length > 0 && local.length === 0)) return false;
-  const utterance = Object.assign(new SpeechSynthesisUtterance(name), { rate });
-  const voice = local.find((each) => each.default) ?? local.find((each) => /^en/.test(each.lang));
-  if (local[0] instanceof SpeechSynthesisVoice) utterance.voice = voice ?? local[0];
+  const { lang } = document.documentElement;
+  const voice = voiceFor(voices, lang);
+  if (!speech || (voices.length > 0 && !voice)) return false;
+  const utterance = Object.assign(new SpeechSynthesisUtterance(name), { rate, lang });
+  if (voice instanceof SpeechSynthesisVoice) utterance.voice = voice;
   return new Promise((done) => {
     let timer = 0;
     /** @param {boolean} said */

@@ -23,7 +23,10 @@ declare namespace Api {
     "DELETE /games/{}": Deleted;
     "POST /games/{}/commands": GameDetails | Corrected;
     "GET /games/{}/ending": Ending;
+    "GET /games/{}/report": ReportContents;
     "DELETE /games/{}/videos": Deleted;
+    "GET /icon": IconStatus;
+    "POST /icon": IconStatus;
     "POST /import": Imported;
     "DELETE /match": LiveState;
     "GET /matches": MatchPage;
@@ -38,6 +41,7 @@ declare namespace Api {
     "POST /players/{}": PlayerReply;
     "DELETE /players/{}": Deleted;
     "GET /players/{}/progress": Progress;
+    "POST /quit": Stopped;
     "POST /rematch": LiveState;
     "POST /restore": Restored;
     "POST /resume": LiveState;
@@ -63,7 +67,7 @@ declare namespace Api {
   interface Addresses {
     addresses: Address[];
   }
-  type Answer = "end_game" | "end_match" | "end_evening" | "same_person" | "take_over" | "replace" | "restore";
+  type Answer = "end_game" | "end_match" | "end_evening" | "same_person" | "take_over" | "replace" | "restore" | "quit_unsaved";
   interface Banner {
     tone: string;
     title: string;
@@ -297,6 +301,9 @@ declare namespace Api {
     text: string;
     game: number;
   }
+  interface IconStatus {
+    offered: boolean;
+  }
   interface Imported {
     session: string;
     games: number[];
@@ -457,6 +464,10 @@ declare namespace Api {
     error: string;
     answers: Choice[];
   }
+  interface ReportContents {
+    holds: string[];
+    has_video: boolean;
+  }
   interface Restored {
     games: number;
     added: number;
@@ -564,6 +575,9 @@ declare namespace Api {
     byes: number;
     presence: Presence;
     id: number;
+  }
+  interface Stopped {
+    saved: boolean;
   }
   interface SummaryReport {
     verdict: string[];

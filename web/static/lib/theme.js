@@ -5,5 +5,5 @@ export const chosenTheme = () => localStorage.getItem("theme") ?? "";
 /** @param {string} theme "light", "dark", or "" for the system's. */
 export function setTheme(theme) {
   localStorage.setItem("theme", theme);
-  document.documentElement.style.colorScheme = theme;
+  document.documentElement.dataset.theme = theme;
 }

@@ -1,6 +1,7 @@
 // A past game: the verdict first, then the video, the table at the playhead, and the calls.
 import { ask, change, isPairedDevice } from "../lib/api.js";
 import { choose, toast } from "../lib/dialogs.js";
+import { noteCommand } from "../lib/fixed.js";
 import { day, hour } from "../lib/format.js";
 import { onKeys } from "../lib/input.js";
 import { callList } from "../parts/calls.js";
@@ -105,6 +106,7 @@ export async function replayPage(visit) {
   /** @type {Obey} */
   async function obey(body) {
     const reply = await change("POST /games/{}/commands", { id, body });
+    if (reply && "calls" in reply) noteCommand(id, body);
     if (!reply || "calls" in reply) return show(reply);
     const undo = await choose("No play is left in this game, so it has left the history.", [
       { label: "Undo that", value: true },

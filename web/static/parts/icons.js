@@ -22,6 +22,7 @@ const PATHS = {
   plus: "M12 5v14M5 12h14",
   print: "M7 9V4h10v5M7 17H4V9h16v8h-3M7 14h10v6H7z",
   play: "m7 5 12 7-12 7z",
+  power: "M12 3v9M7 6.300a8 8 0 1 0 10 0",
   previous: "m18 6-9 6 9 6zM6 6v12",
   query: "M9 9a3 3 0 1 1 4.500 2.600C12.500 12.200 12 13 12 14m0 4v.010",
   search: "M11 18a7 7 0 1 0 0-14 7 7 0 0 0 0 14m5-2 4 4",

@@ -6,6 +6,7 @@ import { fieldOf } from "../lib/input.js";
 import { html, nothing } from "../vendor/lit.js";
 import { saveFile } from "./highlights.js";
 import { icon } from "./icons.js";
+import { offerReport } from "./report.js";
 import { nameInput, typedNames } from "./name-tags.js";
 
 /** @typedef {(changes: object) => Promise<unknown>} Save */
@@ -130,6 +131,7 @@ export function housekeeping(game, { local, reload, changeResult }) {
   return html`<div class="row">
     <button @click=${changeResult}>${icon("flag")}Change the result</button>
     ${exporter("Export an archive", "archive.zip")} ${exporter("Export the cards as CSV", "sightings.csv")}
+    <button @click=${() => offerReport(game.id)}>${icon("warning")}Report a wrong call</button>
     ${local ? html`<button class="warning" @click=${() => deleteSomething(game, reload)}>${icon("trash")}Delete…</button>` : nothing}
   </div>`;
 }

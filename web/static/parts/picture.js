@@ -54,7 +54,7 @@ export function livePicture({ signal, state }) {
         Object.assign(canvas, { width: picture.width, height: picture.height });
         canvas.getContext("2d")?.drawImage(picture, 0, 0);
         picture.close();
-      } else if (!source?.size) canvas.getContext("2d")?.reset();
+      } else if (!source?.size) canvas.getContext("2d")?.clearRect(0, 0, canvas.width, canvas.height);
       await sleep(PREVIEW_GAP * (document.hasFocus() ? 1 : 2));
     }
     watcher.disconnect();

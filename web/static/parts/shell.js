@@ -3,6 +3,8 @@ import { AWAY, change, isPairedDevice } from "../lib/api.js";
 import { soundStatus, toggleSound } from "../lib/voice.js";
 import { html, nothing } from "../vendor/lit.js";
 import { icon } from "./icons.js";
+import { iconOffer, quitButton } from "./program.js";
+import { reportOffer } from "./report.js";
 import { matchLength } from "./table.js";
 import { uploadNotices } from "./uploads.js";
 
@@ -30,7 +32,8 @@ export function bar(section, redraw) {
     </button>
     <a class="button tool" href="#/settings" aria-label="Settings" title="Settings" aria-current=${current("settings")}>
       ${icon("settings")}
-    </a>`;
+    </a>
+    ${quitButton()}`;
 }
 
 /** @type {(text: unknown, buttons?: unknown) => unknown} */
@@ -76,6 +79,8 @@ export function notices(state, { page, away }) {
     waysBack(state, page),
     [...alerts, ...advice].map(({ text }) => notice(text)),
     page === "history" ? nothing : uploadNotices(notice),
+    page === "home" ? iconOffer() : nothing,
+    reportOffer(),
     state.resume && AT_THE_TABLE.includes(page) ? resumeOffer(state.resume) : nothing,
   ];
 }
