@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/pip install --quiet --disable-pip-version-check -c constraints.txt -e
 
-.PHONY: run test lint train
+.PHONY: run test lint train windows check-windows
 
 run:
 	$(PYTHON) start.py play $(ARGS)
@@ -20,6 +20,14 @@ lint: .venv/dev .venv/train node_modules
 
 train: .venv/train
 	$(BIN)/python -m models.training $(ARGS)
+
+windows: .venv/dev
+	.ci/install-packages nsis
+	$(BIN)/python -m installer.build
+
+check-windows: windows
+	.ci/install-packages wine wine64 gcc-mingw-w64-x86-64-win32
+	$(BIN)/python -m installer.check
 
 node_modules: package.json
 	npm install --silent --no-audit --no-fund
