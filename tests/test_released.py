@@ -11,6 +11,7 @@ import json
 import pkgutil
 import shutil
 import zipfile
+from datetime import datetime
 from pathlib import Path
 
 import pytest
@@ -84,6 +85,8 @@ def test_the_csv_exports_are_the_same(speedref):
     for file, command in (("results.csv", "history --csv"), ("sightings.csv", f"export {FILMED}")):
         old = list(csv.DictReader(io.StringIO((RELEASED / file).read_text("utf-8"))))
         new = list(csv.DictReader(io.StringIO(speedref(*command.split()).out)))
+        for row in (*old, *new):  # the same moment, in whatever time zone
+            row["started"] = "started" in row and datetime.fromisoformat(row["started"])
         assert as_far_as(old, new) == old
 
 

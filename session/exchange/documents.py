@@ -7,12 +7,13 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
+from referee.errors import InputError
 from referee.rules import Rules
 from session.names import Names, clean_names, is_visible
 from session.opponent.opponents import Opponent
 from session.storage import games, matches, videos
 from session.storage.database import Database
-from session.storage.entries import Entry, Number
+from session.storage.entries import Entry, Number, Seconds
 from session.storage.folders import SESSION_NAME, VIDEO_NAME, size_of
 from session.storage.players import Person, person_of
 from session.storage.schema import FORMAT
@@ -57,6 +58,14 @@ class GamePart(Struct, frozen=True):
         return Person(one, self.keys[0]), Person(two, self.keys[1])
 
 
+class ShelvedPart(Struct, frozen=True):
+    """A game that corrections have left without a play, which its log alone no longer shows."""
+
+    start: Seconds
+    finish: Seconds
+    game: GamePart
+
+
 class Document(Header, frozen=True):
     session: str
     started: str
@@ -70,14 +79,15 @@ class Document(Header, frozen=True):
     fingerprint: Key | None = None
     against: Annotated[str, Meta(pattern=r"^([1-5]|even|ghost)\Z")] | None = None
     ghost: Key | None = None  # the key of the player whose ghost it was
+    shelved: tuple[ShelvedPart, ...] = ()
 
     def __post_init__(self) -> None:
         if not SESSION_NAME.fullmatch(self.session):
-            raise ValueError("the session's id is not valid")
+            raise InputError("the session's id is not valid.")
         if not all(VIDEO_NAME.fullmatch(video.file) for video in self.videos):
-            raise ValueError("a video's name is not valid")
+            raise InputError("a video's name is not valid.")
         if self.kind is SessionKind.COMPUTER and self.against is None:
-            raise ValueError("the computer's level is missing")
+            raise InputError("the computer's level is missing.")
 
     def as_session(self, ghost: int | None = None) -> Session:
         """Raises ValueError or InputError if it describes none."""
@@ -110,6 +120,10 @@ def session_document(store: Store, db: Database, name: str) -> Document:
         session.fingerprint,
         opponent.against if opponent else None,
         person_of(db, opponent.ghost).key if opponent else None,
+        tuple(
+            ShelvedPart(game.start, game.finish, _game_part(db, game))
+            for game in games.shelved_in(db, session.id)
+        ),
     )
 
 

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import zlib
 from collections.abc import Mapping
+from dataclasses import replace
 
 from msgspec import Struct, structs
 
-from referee.summary import Summary
 from session.exchange.documents import Document, GamePart, MatchPart
 from session.storage import games, matches, players, sessions, videos
 from session.storage.database import Database
@@ -58,6 +58,7 @@ def offshoot(db: Database, document: Document) -> Document | None:
         games=later,
         log=list(erased(document.log, range(first))),
         fingerprint=None,
+        shelved=(),
     )
 
 
@@ -76,14 +77,24 @@ def add_document(db: Database, document: Document, ids: Mapping[int, Ids]) -> No
         game = games.game_numbered(db, session.id, summary.game)
         if game is None and (part := parts.get(summary.game)):
             match = part.match or _match_of_format_1(session, series)
-            game = _new_game(db, session, summary, part, match, ids.get(summary.game))
+            game = _new_game(db, session, part, match, summary.start, ids.get(summary.game))
         if game:
             games.save_game(db, session, summary, game)
             changed.append(game.match)
     if not ids:  # with them, the matches are exactly those of the other history
         matches.regroup(db, changed)
+    _add_shelved(db, session, document)
     for video in document.videos:
         videos.register(db, session.id, video)
+
+
+def _add_shelved(db: Database, session: Session, document: Document) -> None:
+    known = {game.number for game in games.games_in(db, session.id)}
+    known |= {game.number for game in games.shelved_in(db, session.id)}
+    for each in document.shelved:
+        if each.game.match and each.game.number not in {*known, None}:
+            game = _new_game(db, session, each.game, each.game.match, each.start, None)
+            games.add_shelved(db, replace(game, finish=each.finish))
 
 
 def _match_of_format_1(session: Session, series: str) -> MatchPart:
@@ -94,9 +105,9 @@ def _match_of_format_1(session: Session, series: str) -> MatchPart:
 def _new_game(
     db: Database,
     session: Session,
-    summary: Summary,
     part: GamePart,
     match: MatchPart,
+    start: float,
     ids: Ids | None,
 ) -> games.StoredGame:
     is_filmed = session.kind is SessionKind.VIDEO
@@ -108,13 +119,13 @@ def _new_game(
     return games.StoredGame(
         id=ids.game if ids else None,
         session=session.id,
-        number=summary.game,
+        number=part.number or 0,
         match=match_id,
         place=match.place if match.place and not is_filmed else matches.next_place(db, series),
         swapped=match.swapped,
-        started=session.moment(summary.start),
-        start=summary.start,
-        finish=summary.end,
+        started=session.moment(start),
+        start=start,
+        finish=start,
         starred=part.starred,
         players=players.players_for(db, *part.people),
     )

@@ -16,6 +16,7 @@ from session.storage.players import Players, drop_gameless, insert_seat, player_
 from session.storage.sessions import Session, SessionKind
 
 _COLUMNS = "id, session, number, match, place, swapped, started, start, finish, starred"
+_VALUES = ", ".join(f":{column}" for column in _COLUMNS.split(", "))
 
 
 @dataclass(frozen=True)
@@ -50,6 +51,18 @@ def find_game(db: Database, game: int, shelved_too: bool = False) -> StoredGame:
 
 def games_in(db: Database, session: str) -> list[StoredGame]:
     return _select(db, "session = ?", session)
+
+
+def shelved_in(db: Database, session: str) -> list[StoredGame]:
+    return _shelved(db, "session = ?", session)
+
+
+def add_shelved(db: Database, game: StoredGame) -> None:
+    """One from another history. It passes through the games, to be given an id."""
+    [number] = db.execute(
+        f"INSERT INTO games ({_COLUMNS}) VALUES ({_VALUES}) RETURNING id", vars(game)
+    ).fetchone()
+    _shelve(db, replace(game, id=number))
 
 
 def games_of_match(db: Database, match: int) -> list[StoredGame]:

@@ -97,8 +97,10 @@ def has_games(db: Database, session: str) -> bool:
 
 
 def sessions_with_games(db: Database) -> list[str]:
-    """In the order in which they were stored."""
-    query = "SELECT session FROM games GROUP BY session ORDER BY min(id)"
+    """Shelved ones too, in the order in which they were stored."""
+    query = """SELECT session
+               FROM (SELECT id, session FROM games UNION ALL SELECT id, session FROM shelved_games)
+               GROUP BY session ORDER BY min(id)"""
     return [session for (session,) in db.execute(query)]
 
 

@@ -165,3 +165,22 @@ def test_video_outlasts_a_database_that_was_copied_before_the_first_play(
     shutil.copy(tmp_path / "older", family.store.path)
     assert "video-" in speedref("history").err
     assert media(family.folder) == before != {}
+
+
+def test_a_game_that_was_corrected_away_can_still_be_undone_after_a_restore(family, elsewhere):
+    family.set(names=["North", "South"])
+    state = family.lay(START + "1 left 6S 1")
+    family.post("commands", action="remove", call=state["last_call"])
+    backup, other = family.download("backup.zip"), elsewhere()
+    assert (restore(other, backup), restore(other, backup), other.games()) == (0, 0, [])
+    other.post(f"sessions/{state['session']}/commands", action="undo")
+    assert [game["players"] for game in other.games()] == [["North", "South"]]
+
+
+def test_a_stray_video_is_no_longer_reported_once_it_is_taken_in(speedref, data, opening):
+    stray = data / "sessions" / "20260101-120000-abcd" / "video-0.mp4"
+    stray.parent.mkdir(parents=True)
+    shutil.copy(opening, stray)
+    assert str(stray) in speedref("history").err
+    speedref("replay", stray, "--save")
+    assert (speedref("history").err, stray.exists()) == ("", True)

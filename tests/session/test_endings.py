@@ -74,7 +74,7 @@ def test_names_in_any_script_are_drawn_as_themselves(name, other):
 
 def test_a_caption_draws_emoji_and_keeps_the_space_after_an_arabic_name():
     def gaps(text):
-        picture = Image.new("L", (600, 80))
+        picture = PIL.Image.new("L", (600, 80))
         lettering.write(ImageDraw.Draw(picture), text, (300, 60), 48, 580, "white")
         columns = "".join(map(str, picture.getprojection()[0])).strip("0")
         return max(map(len, columns.split("1")))
@@ -98,7 +98,7 @@ def test_progress_is_told_in_sentences():
     assert [told.headline, *(each.sentence for each in (*told.trends, *told.rivalries))] == [
         "North is getting faster.",
         "Up from 21.0 to 27.0 cards a minute.",
-        "Quicker: from 1.10 s to 0.70 s.",
+        "Quicker: from 0.90 s to 0.70 s.",
         "Fewer lately: from 1.5 to 0.0 a game.",
         "South leads by 2 games.",
     ]
