@@ -16,6 +16,8 @@ SYSTEMS = (
     "x86_64-manylinux_2_28",
     "aarch64-manylinux_2_28",
 )
+# Python 3.15 needs OpenVINO, which has fewer builds.
+ALSO_ON_3_15 = ("x86_64-pc-windows-msvc", "x86_64-manylinux_2_28")
 
 
 def resolve(system: str, python: str, *options: str) -> set[str]:
@@ -31,12 +33,13 @@ def resolve(system: str, python: str, *options: str) -> set[str]:
 
 def main() -> None:
     for system in SYSTEMS:
-        for python in PYTHONS:
+        pythons = (*PYTHONS, "3.15") if system in ALSO_ON_3_15 else PYTHONS
+        for python in pythons:
             from_wheels = resolve(system, python, "--only-binary", ":all:")
             # An installer left to itself takes the newest release, even if it must compile it.
             if compiled := resolve(system, python) - from_wheels:
                 sys.exit(f"On {system} with Python {python}, {sorted(compiled)} need a compiler.")
-        print(f"{system} installs from wheels on Python {', '.join(PYTHONS)}.")
+        print(f"{system} installs from wheels on Python {', '.join(pythons)}.")
 
 
 if __name__ == "__main__":

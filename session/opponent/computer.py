@@ -33,7 +33,7 @@ _DOWN = 0.5  # the chance that a card has landed; vision also reports those it o
 _PLAYING = (Phase.PLAYING, Phase.STALLED, Phase.ASKING, Phase.LOST_TRACK, Phase.RESHUFFLING)
 
 
-class Table(Protocol):
+class Refereed(Protocol):
     """What the computer needs of the session that it plays in."""
 
     @property
@@ -67,7 +67,7 @@ class Computer:
 
     def __init__(
         self,
-        table: Table,
+        table: Refereed,
         skill: Callable[[], Skill],
         seed: int | str,
         beginner: Callable[[], bool] = lambda: False,

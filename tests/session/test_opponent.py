@@ -24,12 +24,12 @@ class Table:
 
     def __init__(self, monkeypatch, hand, rules=None, beginner=False):
         stack_the_deck(monkeypatch, hand)
-        self.sitting = Refereeing(None, Referee(rules or Rules()))
+        self.refereeing = Refereeing(None, Referee(rules or Rules()))
         self.computer, self.time = (
-            Computer(self.sitting, lambda: skill_at(3), 1, lambda: beginner),
+            Computer(self.refereeing, lambda: skill_at(3), 1, lambda: beginner),
             0.0,
         )
-        self.referee = self.sitting.referee
+        self.referee = self.refereeing.referee
         self.see(START)
 
     def see(self, script):
@@ -58,7 +58,7 @@ def table(monkeypatch):
 def test_starting_cards_that_lay_there_or_are_seen_again_start_an_ordinary_game(table):
     played = table("KS KD KH KC AS")
     played.see("0.2 right clear revises; 0.2 right 9C found")
-    assert (played.wait(3), played.sitting.state.game.counts_known) == ("", True)
+    assert (played.wait(3), played.refereeing.state.game.counts_known) == ("", True)
 
 
 def test_it_takes_time_and_sees_only_five_cards(table):
@@ -90,7 +90,7 @@ def test_it_gives_way_to_a_card_that_had_landed_first_and_keeps_its_own(table):
     first = played.let_it_play(2)
     played.see(f"{heard(played.referee, Kind.PLAY)[0].time - 0.05} left 4D 2")
     assert said(played.referee) == "play 4D"
-    assert [each.most for each in played.sitting.state.players] == [19, 20]
+    assert [each.most for each in played.refereeing.state.players] == [19, 20]
     played.see(f"{first + 1} left 5C 2")
     assert played.wait(4).startswith("play 4D, play 5C, play 6S, play 7S")
 
@@ -111,7 +111,7 @@ def test_a_card_that_lands_second_has_lost_a_race_even_to_a_run(table):
     played.see(f"{second - 0.3} left covered; {second + 0.1} left 4D 1")
     assert played.wait(1) == "play 6S, play 7S, late 4D"
     played.see(f"{played.time} left 5H")
-    assert played.sitting.state.tops[Pile.LEFT] == Card.parse("7S")
+    assert played.refereeing.state.tops[Pile.LEFT] == Card.parse("7S")
 
 
 def test_it_holds_back_from_a_hand_but_cannot_be_blocked_for_ever(table):

@@ -51,7 +51,7 @@ def test_seeking_stepping_and_correcting(history, app, browser):
     tap(page, "Delete only this game’s video")
     expect(page.locator(".verdict")).to_contain_text("no video")
     page.get_by_role("link", name="Players").click()
-    expect(page.locator(".rung").first).to_contain_text(NAMES[2 - WINNER])
+    expect(page.locator(".ranked").first).to_contain_text(NAMES[2 - WINNER])
 
 
 def test_a_link_keeps_its_call_and_names_are_kept_as_they_are_typed(family, visit):
@@ -116,7 +116,7 @@ def test_a_players_page_tells_them_something(family, visit):
     for loser_plays in (1, 1, 3, 3):
         family.play("North", loser_plays)
     page = visit("#/players")
-    page.locator(".rung", has_text="South").click()
+    page.locator(".ranked", has_text="South").click()
     expect(page.locator(".profile")).to_contain_text("South is getting faster.")
     expect(page.locator(".entries")).to_contain_text("North leads by 4 games.")
     assert page.locator(".chart").count() >= 2

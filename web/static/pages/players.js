@@ -19,10 +19,10 @@ const MEASURES = {
 };
 
 /** @type {(player: Api.LadderRow, place: number | null, measure: Measure) => unknown} */
-function rung(player, place, measure) {
+function ladderRow(player, place, measure) {
   const { id, name, won, lost, games } = player;
   return html`<li>
-    <a class="entry rung" href="#/player/${id}">
+    <a class="entry ranked" href="#/player/${id}">
       <span class="place place-${place}">${place ?? "–"}</span>
       ${avatar(name)}
       <span class="words"><b><bdi>${name}</bdi></b><small>${games ? `Won ${won}, lost ${lost}` : "No games yet"}</small></span>
@@ -36,13 +36,13 @@ function rung(player, place, measure) {
 function ladder(players, measure) {
   const figure = (/** @type {Api.LadderRow} */ player) => measure.of(player) ?? 0;
   const ranked = [...players].sort((a, b) => figure(b) - figure(a) || a.lost - b.lost);
-  const rungs = ranked.map((player, index) => rung(player, figure(player) ? index + 1 : null, measure));
+  const rows = ranked.map((player, index) => ladderRow(player, figure(player) ? index + 1 : null, measure));
   const tabs = Object.entries(MEASURES).map(
     ([key, each]) =>
       html`<a class="button" href="#/players?by=${key}" aria-current=${each === measure ? "true" : nothing}>${each.title}</a>`,
   );
   return html`<nav class="pills" aria-label="What to rank by">${tabs}</nav>
-    <ol class="panel entries" aria-label="The ladder">${rungs}</ol>
+    <ol class="panel entries" aria-label="The ladder">${rows}</ol>
     <p class="quiet">${measure.about}</p>`;
 }
 

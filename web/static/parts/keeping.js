@@ -6,8 +6,8 @@ import { fieldOf } from "../lib/input.js";
 import { html, nothing } from "../vendor/lit.js";
 import { saveFile } from "./highlights.js";
 import { icon } from "./icons.js";
-import { offerReport } from "./report.js";
 import { nameInput, typedNames } from "./name-tags.js";
+import { offerReport } from "./report.js";
 
 /** @typedef {(changes: object) => Promise<unknown>} Save */
 
