@@ -104,7 +104,7 @@ def contents(report: Report, has_video: bool) -> list[str]:
     video = f"About {seconds:.0f} seconds of video, of the centre piles only"
     return [
         video if has_video else "No video, since none of the piles was kept",
-        f"The cards that were seen, the rules, and what was called ({len(facts.called)})",
+        f"The cards that were seen, the {len(facts.called)} calls, and the rules",
         f"What you said: {', '.join(_in_words(each) for each in facts.said) or 'nothing yet'}",
         f"The version of speedref, {facts.version}",
     ]

@@ -29,7 +29,7 @@ async function quit() {
 
 export const quitButton = () =>
   !isPairedDevice
-    ? html`<button class="tool" aria-label="Quit" title="Quit" @click=${quit}>${icon("power")}<span>Quit</span></button>`
+    ? html`<button class="tool quit" aria-label="Quit" title="Quit" @click=${quit}>${icon("power")}<span>Quit</span></button>`
     : nothing;
 
 export function iconOffer() {
