@@ -135,7 +135,7 @@ class Video:
             self._container.seek(int((start * self._slowed + zero) * av.time_base))
         decoder, self.damage = Decoder(self._container, self._stream, self.live), []
         last: Frame | None = None
-        orientation, steps, steadier = None, [], Steadier()
+        orientation, steps, steadier = None, [], Steadier(self.live)
         for decoded in decoder.frames():
             time = decoded.time / self._slowed
             if decoded.time > LONGEST_VIDEO and not self.live:

@@ -19,20 +19,20 @@ _SAME_SHAPE, _NEW_SHAPE = (0, 2), (1, 3, 0, 2)
 class Steadier:
     """A phone that lies flat goes between portrait and landscape at the least tilt."""
 
-    def __init__(self) -> None:
+    def __init__(self, live: bool = True) -> None:
+        """Only a ``live`` picture is watched for turning upside down, which takes every frame."""
+        self._live = live
         self._turns = 0  # anticlockwise quarters
-        self._shown: Image | None = None  # the thumbnail of the last frame given out
-        self._was_wide = True  # the last frame that came in
+        self._last: Frame | None = None  # as it came in
 
     def steady(self, frame: Frame) -> Frame:
         """The frame, turned whichever way is most like the one before."""
-        middle, is_wide = _thumbnail(frame), frame.width >= frame.height
-        if self._shown is not None:
-            further = _SAME_SHAPE if is_wide == self._was_wide else _NEW_SHAPE
-            turns = [(self._turns + each) % 4 for each in further]
-            self._turns = _best_match(middle, self._shown, turns)
-        self._shown, self._was_wide = np.rot90(middle, self._turns), is_wide
-        if not self._turns:
+        last, self._last = self._last, frame
+        reshaped = last and (last.width > last.height) != (frame.width > frame.height)
+        if last and (reshaped or self._live):
+            further = _NEW_SHAPE if reshaped else _SAME_SHAPE
+            self._turns += _best_match(_thumbnail(frame), _thumbnail(last), further)
+        if self._turns % 4 == 0:
             return frame
         planes = (np.rot90(plane, self._turns) for plane in (frame.luma, frame.blue, frame.red))
         return Frame(frame.time, *map(np.ascontiguousarray, planes))
@@ -47,7 +47,7 @@ def _thumbnail(frame: Frame) -> Image:
     return cv2.resize(samples, (_THUMBNAIL, _THUMBNAIL), interpolation=cv2.INTER_AREA)
 
 
-def _best_match(middle: Image, before: Image, turns: list[int]) -> int:
+def _best_match(middle: Image, before: Image, turns: tuple[int, ...]) -> int:
     """The first of the turns, which keeps the picture's shape, unless another is clearly better."""
 
     def difference(turn: int) -> float:
