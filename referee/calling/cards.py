@@ -19,6 +19,8 @@ _PLAYER = 0.75  # for a player's name after that
 _OVERRULED = 0.9  # to change a name
 _WELL_SEEN = 0.95  # of the card beneath a foul, as vision gave it
 _PROVED = 0.995  # to go against the rank that was read, and to stop reconsidering
+_INFERRED = 0.8  # to go against a rank that vision itself hardly believed
+_HARDLY = 0.6  # which is one that it gave less than this
 _STANDS = 0.35  # a play or a flip that has been called stands while it has this chance
 _CONCEIVABLE = 0.1  # the record never names a player whom the sighting gave less than this
 
@@ -166,7 +168,8 @@ def _proved_card(card: Candidate) -> Card | None:
     def agrees(other: Move) -> bool:
         return other.kind is Kind.PLAY and other.laid is not None and other.laid.ranks == laid.ranks
 
-    if len(laid.ranks) > 1 or card.chance_that(agrees) < _PROVED:
+    needed = _INFERRED if laid.card is None and card.seen.read < _HARDLY else _PROVED
+    if len(laid.ranks) > 1 or card.chance_that(agrees) < needed:
         return None
     [rank] = laid.ranks
     return laid.card or (Card(rank, read.suit) if bool(rank) == bool(read.suit) else None)
