@@ -4,32 +4,21 @@ from __future__ import annotations
 
 import tempfile
 import warnings
-from collections.abc import Iterable
 from pathlib import Path
 
 import onnx
 import torch
-from onnxruntime import quantization
 
 from models.training.chance import Chance
 from models.training.detector import Detector, detector_sample
 from models.training.fitting import Network
 from models.training.index_reader import IndexReader, index_samples
+from models.training.quantising import quantise
 from models.training.reader import Reader, reader_sample
 from models.training.shards import SceneStore
 from vision.quads import Image
 
 _CALIBRATION_SCENES = 400
-
-
-class _Examples:
-    """The interface through which onnxruntime asks for pictures to calibrate on."""
-
-    def __init__(self, pictures: Iterable[Image]) -> None:
-        self._feeds = iter([{"pictures": picture[None]} for picture in pictures])
-
-    def get_next(self) -> dict[str, Image] | None:
-        return next(self._feeds, None)
 
 
 def _export(network: Network, examples: list[Image], path: Path, any_size: bool) -> None:
@@ -46,7 +35,8 @@ def _export(network: Network, examples: list[Image], path: Path, any_size: bool)
             opset_version=18,
             dynamo=False,
         )
-        nodes = onnx.load(full).graph.node
+        model = onnx.load(full)
+        nodes = model.graph.node
         users = {name: node.op_type for node in nodes for name in node.input}
         # The layers that give the answers stay exact; they are the ones with no activation after
         # them.
@@ -58,21 +48,9 @@ def _export(network: Network, examples: list[Image], path: Path, any_size: bool)
         first_convolution = next(
             place for place, node in enumerate(nodes) if node.op_type == "Conv"
         )
-        # Seven-bit weights cannot overflow the multiply-add of processors without VNNI.
-        quantization.quantize_static(
-            full,
-            path,
-            _Examples(examples),
-            op_types_to_quantize=["Conv", "Relu", "Add", "Concat", "Resize"],
-            nodes_to_exclude=[
-                *answers,
-                nodes[-1].name,
-                *(node.name for node in nodes[:first_convolution]),
-            ],
-            per_channel=True,
-            reduce_range=True,
-            activation_type=quantization.QuantType.QUInt8,
-        )
+        exact = [*answers, nodes[-1].name, *(node.name for node in nodes[:first_convolution])]
+        inputs = ({"pictures": picture[None]} for picture in examples)
+        quantise(model, path, inputs, ["Conv", "Relu", "Add", "Concat", "Resize"], exact)
 
 
 def export_detector(detector: Detector, scenes: SceneStore, path: Path) -> None:
