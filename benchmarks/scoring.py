@@ -8,14 +8,19 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from referee.events import LANDINGS, Call, Kind
+from referee.events import LANDINGS, Call, Kind, Sighting
 from referee.referee import Referee
 
 _NEAR = 0.7  # seconds between a call's time and the true one
 _MUST_PROMPT = 6.0  # seconds; players end a shorter stall unaided
 
 
-def _is_about(call: Call, fact: dict[str, Any]) -> bool:
+def read_truth(video: Path) -> list[dict[str, Any]]:
+    lines = video.with_suffix(".truth.jsonl").read_text(encoding="utf-8").splitlines()
+    return [json.loads(line) for line in lines]
+
+
+def is_about(call: Call | Sighting, fact: dict[str, Any]) -> bool:
     return bool(
         call.pile == fact["pile"]
         and str(call.card)[:-1] == fact["card"][:-1]
@@ -29,14 +34,12 @@ class Score:
     delays: list[float] = field(default_factory=list)
 
     def add(self, referee: Referee, video: Path) -> None:
-        truth = [
-            json.loads(line) for line in video.with_suffix(".truth.jsonl").read_text().splitlines()
-        ]
+        truth = read_truth(video)
         made, standing, counts = list(referee.calls.values()), referee.standing(), self.counts
         unmatched = [call for call in standing if call.kind in LANDINGS]
         for fact in (fact for fact in truth if fact["call"] in LANDINGS):
             call = min(
-                (c for c in unmatched if _is_about(c, fact)),
+                (c for c in unmatched if is_about(c, fact)),
                 key=lambda c: abs(c.time - fact["time"]),
                 default=None,
             )
@@ -64,7 +67,7 @@ class Score:
             games=1,
             phantoms=len(unmatched),
             false_fouls=sum(
-                call.kind is Kind.FOUL and not any(_is_about(call, foul) for foul in fouls)
+                call.kind is Kind.FOUL and not any(is_about(call, foul) for foul in fouls)
                 for call in made
             ),
             stalls=len(long),

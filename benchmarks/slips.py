@@ -21,7 +21,7 @@ from models.training.bots import Act, Move, perfect_sightings, play_game
 from referee.cards import DECK
 from referee.events import Origin, Pile, Sighting, View
 from referee.rules import Rules
-from vision.reports import named
+from vision.players.origins import named
 
 REPORTS = Path(__file__).with_name("slips.json")
 _FRAME = 1 / 30  # seconds

@@ -24,7 +24,7 @@ from session.pipeline.sources import DEMO_VIDEO
 from session.replaying import replay_video
 from speedref.options import shipped_networks
 from vision.layout.camera import Camera
-from vision.layout.footage import Footage
+from vision.layout.hands import HandFinder
 from vision.reading.networks import Networks
 from vision.reading.runtime import open_model
 from vision.videos import Video
@@ -32,7 +32,7 @@ from vision.videos import Video
 _STOCK_FRAMES = 40
 _STAGES: dict[str, tuple[type, str]] = {
     "table_map": (Camera, "follow"),
-    "optical_flow": (Footage, "trace"),
+    "hands": (HandFinder, "near"),
     "detector": (Networks, "detect"),
     "reader": (Networks, "read"),
     "referee": (Referee, "feed"),

@@ -54,4 +54,4 @@ def shipped_networks() -> Networks:
     from models import weights
     from vision.reading.networks import Networks, Weights
 
-    return Networks(Weights(weights.DETECTOR, weights.READER, weights.INDEX_READER))
+    return Networks(Weights.in_folder(weights.FOLDER))

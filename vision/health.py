@@ -26,6 +26,7 @@ class Loss(StrEnum):
     DARK = "dark"
     FROZEN = "frozen"
     NO_FRAMES = "no_frames"
+    FAN = "fan"  # a player's cards are between the camera and the piles
 
 
 @dataclass(frozen=True)
@@ -53,6 +54,11 @@ ADVICE = {
         Advice(
             "no_piles",
             "The piles are not found yet. Lay the row of cards across the middle of the picture.",
+        ),
+        Advice(
+            Loss.FAN,
+            "Cards in a hand are hiding the piles. Hold them further back, "
+            "or move the camera higher or to one side.",
         ),
         Advice("dim", "The table is too dark to be sure of every card. Add a lamp."),
         Advice(

@@ -4,15 +4,14 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from referee.events import Origin, Sighting
+from referee.events import Sighting
 from vision.landing.looks import SURE_READING
-from vision.landing.tracks import Claim, Source
-from vision.players.seats import Seats
+from vision.landing.tracks import Landing
+from vision.players.origins import Chances
 from vision.reading.readings import FACES
 
-_NAMED = 0.65  # the chance at which a player is named
-_MATERIAL, _SLIGHT = 5, 0.02  # a doubt is revised if it changes this many times over, unless slight
-_STILL_HELD = 0.995  # the most that is said for a card which may yet be in a hand
+_MATERIAL = 5  # a doubt is revised if it changes this many times over
+_SLIGHT = 0.02  # unless it stays below this
 _SAID = ("card", "player", "origin", "doubtful")  # a change to any of these is always told
 _LEAST = 1e-4  # vision is never certain
 
@@ -21,32 +20,22 @@ def _rounded(chance: float) -> float:
     return round(min(max(chance, _LEAST), 1 - _LEAST), 4)
 
 
-def with_chances(claim: Claim, landed: float, read: float) -> Sighting:
-    """A card that is down has been seen lying free, which is what having landed means."""
+def with_card(sighting: Sighting, face: int, read: float, landing: Landing) -> Sighting:
     return replace(
-        claim.sighting,
-        card=FACES[claim.face],
-        doubtful=not (claim.down and read >= SURE_READING),
-        landed=_rounded(1 if claim.down else min(landed, _STILL_HELD)),
+        sighting,
+        card=FACES[face],
+        doubtful=not (landing.certain and read >= SURE_READING),
+        landed=_rounded(landing.chance),
         read=_rounded(read),
     )
 
 
-def named(first: float) -> int | None:
-    """The player, given the chance that it is player 1."""
-    return (1 if first > 0.5 else 2) if max(first, 1 - first) > _NAMED else None
-
-
-def with_origin(sighting: Sighting, source: Source | None, seats: Seats) -> Sighting:
-    if source is None:
+def with_origin(sighting: Sighting, chances: Chances | None) -> Sighting:
+    if chances is None:
         return sighting
-    first, side = seats.first_player(source.bearings), source.flipped
+    first, side = chances.first_player, chances.flipped
     origins = (_rounded((1 - side) * first), _rounded((1 - side) * (1 - first)), _rounded(side))
-    if side > 0.5:
-        return replace(sighting, player=None, origin=Origin.SIDE, origins=origins)
-    if not source.brought:
-        return replace(sighting, player=None, origin=Origin.UNKNOWN, origins=origins)
-    return replace(sighting, player=named(first), origin=Origin.HAND, origins=origins)
+    return replace(sighting, player=chances.player, origin=chances.origin, origins=origins)
 
 
 def _doubts(sighting: Sighting) -> list[float]:

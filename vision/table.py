@@ -12,9 +12,10 @@ from referee.events import Pile, Sighting, View
 from vision.fitted import Fitted
 from vision.frames import LEAST_SIDE, Box, Frame
 from vision.health import ADVICE, Advice, Loss, LossWatch, advise
+from vision.landing.piles import CentrePile
 from vision.landing.spotting import Spotter
 from vision.layout.finding import Finder, Finding
-from vision.layout.piles import CentrePile
+from vision.layout.hands import HandFinder
 from vision.layout.rows import left_to_right
 from vision.quads import Vector
 from vision.reading.looking import CardReader
@@ -35,7 +36,7 @@ class TableWatcher:
     def __init__(self, networks: Networks, may_freeze: bool = False) -> None:
         self.loss: Loss | None = None
         self.piles_expected = 2
-        self._spotter = Spotter(CardReader(networks))
+        self._spotter = Spotter(CardReader(networks), HandFinder(networks.hands))
         self._fitted = Fitted.load(networks.weights.tracker)
         self._losses = LossWatch(may_freeze)
         self._tracker: Tracker | None = None
@@ -70,10 +71,10 @@ class TableWatcher:
         length = max(math.dist(left, right) / 1.2, 40)
         length = spotter.table.card_length(0) if spotter.piles else length
         spotter.place(Finding(left, right, [_UPRIGHT * length]), self._time)
-        spotter.finder = None
+        spotter.pinned = True
 
     def unpin(self) -> None:
-        self._spotter.finder = Finder(self._spotter.reader)
+        self._spotter.pinned, self._spotter.finder = False, Finder(self._spotter.reader)
 
     def box_around(self, frame: Frame, piles: Iterable[Pile], margin: float) -> Box | None:
         """The piles, with ``margin`` card lengths around their centres; None if not found."""
@@ -92,6 +93,7 @@ class TableWatcher:
             return [ADVICE[self.loss or Loss.NO_FRAMES]]
         cards = [card for pile in self._spotter.piles if (card := pile.showing)]
         found = [] if self._spotter.piles else [ADVICE["no_piles"]]
+        found = [ADVICE[Loss.FAN]] if self._spotter.finder.fans.in_the_way else found
         return found + advise(self._last, cards, 1 / self._frame_gap)
 
     @property
@@ -122,9 +124,12 @@ class TableWatcher:
         if loss := self._losses.check(frame):
             yield from self.lose_picture(loss)
             return
-        self.loss = None
         mistakes = self._spotter.mistakes
         look = self._spotter.look(frame, self.piles_expected)
+        if self._spotter.finder.fans.blinds:
+            yield from self.lose_picture(Loss.FAN) if self.loss is not Loss.FAN else ()
+            return
+        self.loss = None
         if self._tracker and self._spotter.mistakes > mistakes:
             yield from self._tracker.retract_all()
             self._tracker = None

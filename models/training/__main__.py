@@ -6,6 +6,7 @@ import json
 import math
 import multiprocessing
 from concurrent.futures import ProcessPoolExecutor
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Annotated
@@ -14,6 +15,7 @@ import torch
 import typer
 from rich.progress import Progress, TaskID
 
+from models import weights as shipped
 from models.training.art import MissingArtError, load_art
 from models.training.chance import Chance
 from models.training.detector import Detector
@@ -52,9 +54,12 @@ def train(
         load_art(held_out=False)
     except MissingArtError as error:
         raise SystemExit(str(error)) from error
-    size, weights = (
-        min(scenes, SHARD_SCENES),
-        Weights(work / "detector.onnx", work / "reader.onnx", work / "index_reader.onnx"),
+    size, made = min(scenes, SHARD_SCENES), Weights.in_folder(work)
+    weights = replace(
+        Weights.in_folder(shipped.FOLDER),
+        detector=made.detector,
+        reader=made.reader,
+        index_reader=made.index_reader,
     )
     render, shards = (
         partial(render_shard, work / "scenes", seed, scenes=size),

@@ -34,13 +34,13 @@ def evaluate(networks: Networks, scenes: SceneStore) -> dict[str, float]:
                 r for r in readings if corner_gap(r.quad, card.quad) < _FOUND * length_of(card.quad)
             )
             if reading := next(near, None):
-                belief = reading.belief
-                right = belief.rank_chance(card.face) == belief.rank_chance(belief.best)
-                sure = belief.rank_chance(belief.best) >= SURE
+                odds = reading.odds
+                right = odds.rank_chance(card.face) == odds.rank_chance(odds.best)
+                sure = odds.rank_chance(odds.best) >= SURE
                 tally.update(
                     found=1,
                     rank=right,
-                    rank_and_suit=belief.best == card.face,
+                    rank_and_suit=odds.best == card.face,
                     sure_and_right=sure and right,
                     sure_and_wrong=sure and not right,
                 )

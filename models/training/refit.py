@@ -27,7 +27,7 @@ from models.training.films import fitting_films
 from models.training.staging import Conditions
 from models.training.watching import watch
 from vision.fitted import NAMES, Fitted
-from vision.players.seats import SEATS
+from vision.players.bearings import SEATS
 from vision.reading.networks import Networks, Weights
 
 # Hidden units, and the decay that holds them back. A model with few examples is nearly linear.
@@ -40,7 +40,7 @@ _SHAPES = {
 }
 _MEMBERS, _STEPS, _BATCH = 4, 4000, 512
 _MISSED = (0, 0.25)  # shares of the held cards that are hidden from the tracker, to harden it
-_NETWORKS = Weights(weights.DETECTOR, weights.READER, weights.INDEX_READER)
+_NETWORKS = Weights.in_folder(weights.FOLDER)
 
 
 def fit(name: str, examples: Examples, steps: int = _STEPS) -> dict[str, object]:
@@ -49,9 +49,8 @@ def fit(name: str, examples: Examples, steps: int = _STEPS) -> dict[str, object]
     It is the mean of several perceptrons, each fitted alone, since one varies much with its seed.
     """
     (units, decay), block = _SHAPES[name], len(SEATS) if name == "bearing" else 1
-    rows, labels = (
-        torch.from_numpy(np.concatenate(each)) for each in (examples.rows, examples.labels)
-    )
+    rows = torch.from_numpy(np.stack(list(examples.columns.values()), axis=1))
+    labels = torch.from_numpy(examples.labels)
     mean, spread = rows.mean(dim=0), rows.std(dim=0).nan_to_num().clamp(min=0.05)
     rows, labels = ((rows - mean) / spread).view(-1, block, len(mean)), labels.view(-1, block)
     torch.manual_seed(0)
@@ -77,9 +76,10 @@ def fit(name: str, examples: Examples, steps: int = _STEPS) -> dict[str, object]
         "linear": direct,
         "bias": linear.bias.mean(dim=0, keepdim=True) - mean @ direct,
     }
-    return {
-        key: value.detach().double().numpy().round(4).tolist() for key, value in numbers.items()
+    rounded = {
+        key: each.detach().double().numpy().round(4).tolist() for key, each in numbers.items()
     }
+    return {"features": list(examples.columns), **rounded}
 
 
 def _keep_looks(work: Path, scratch: Path, conditions: Conditions) -> Path:
@@ -96,8 +96,8 @@ def _examples(numbers: Path | None, missed: float, kept: Path) -> dict[str, Exam
 def refit(
     work: Annotated[Path, typer.Option(help="Where the films are kept.")] = Path("runs/fitting"),
     out: Annotated[Path, typer.Option(help="The file to write.")] = _NETWORKS.tracker,
-    films: int = 112,
-    seconds: float = 32,
+    films: int = 144,
+    seconds: float = 26,
     rounds: int = 3,
     steps: int = _STEPS,
 ) -> None:
@@ -109,17 +109,16 @@ def refit(
     ):
         keep = partial(_keep_looks, work, Path(scratch))
         kept = list(pool.map(keep, fitting_films(films, seconds)))
+        found: list[dict[str, Examples]] = []
         for number in range(rounds):
             if number <= 1:
-                examples = {name: Examples() for name in NAMES}
+                found = []
             for missed in _MISSED if number else _MISSED[:1]:
-                for found in pool.map(partial(_examples, out if number else None, missed), kept):
-                    for name, each in found.items():
-                        examples[name].rows += each.rows
-                        examples[name].labels += each.labels
+                found += pool.map(partial(_examples, out if number else None, missed), kept)
+            examples = {name: Examples.joined([each[name] for each in found]) for name in NAMES}
             numbers = {name: fit(name, examples[name], steps) for name in NAMES}
             out.write_text(json.dumps(numbers) + "\n")
-            counts = {name: sum(map(len, each.labels)) for name, each in examples.items()}
+            counts = {name: len(each.labels) for name, each in examples.items()}
             print(json.dumps({"round": number + 1, "examples": counts}), flush=True)
 
 

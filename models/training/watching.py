@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -14,6 +14,7 @@ from models.training.staging import Conditions, Stage
 from referee.events import Pile
 from vision.landing.looks import Look, Spotted
 from vision.landing.spotting import Spotter
+from vision.layout.hands import Hand, HandFinder
 from vision.quads import Quad, corner_gap, project
 from vision.reading.looking import CardReader
 from vision.reading.networks import Networks
@@ -43,6 +44,13 @@ class Watched:
     facts: dict[Spotted, Fact]
 
 
+class _NoHands:
+    """No fitted model asks whose hand it was. They serve where that is not known."""
+
+    def near(self, pile: complex, card: complex, time: float) -> list[Hand]:
+        return []
+
+
 def _piece_of(spotted: Spotted, cards: list[tuple[int, Quad, Piece]]) -> tuple[int, Piece] | None:
     """Of the cards about there, the one that it reads as, or else the best placed."""
     outline, reading = spotted.outline, spotted.reading
@@ -52,7 +60,7 @@ def _piece_of(spotted: Spotted, cards: list[tuple[int, Quad, Piece]]) -> tuple[i
         if (gap := corner_gap(quad, outline.quad) / outline.length) < _MATCH
     ]
     fits = [
-        (reading.belief.chances[face] if reading else 0) + 0.01 * height - 3 * gap
+        (reading.odds.chances[face] if reading else 0) + 0.01 * height - 3 * gap
         for height, (gap, face, _) in enumerate(near)
     ]
     return near[best][1:] if near and near[best := int(np.argmax(fits))][1] != BACK else None
@@ -75,10 +83,11 @@ def _fact(face: int, piece: Piece, stage: Stage, look: Look) -> Fact:
 
 
 def watch(path: Path, conditions: Conditions, networks: Networks) -> Watched:
-    spotter, stage = Spotter(CardReader(networks)), Stage(conditions)
+    spotter, stage = Spotter(CardReader(networks), HandFinder(networks.hands)), Stage(conditions)
     with Video(path) as video:
         made = [(spotter.look(frame), spotter.mistakes) for frame in video.frames()]
-    looks = [look for look, mistakes in made if look and mistakes == spotter.mistakes]
+    kept = (look for look, mistakes in made if look and mistakes == spotter.mistakes)
+    looks = [replace(look, hands=_NoHands()) for look in kept]
     shots, facts = stage.shots(), dict[Spotted, Fact]()
     moments = {look.time: shots[round(look.time * conditions.frame_rate)] for look in looks}
     for look in (each for each in looks if each.faces):

@@ -2,6 +2,4 @@
 
 from pathlib import Path
 
-DETECTOR = Path(__file__).with_name("detector.onnx")
-READER = Path(__file__).with_name("reader.onnx")
-INDEX_READER = Path(__file__).with_name("index_reader.onnx")
+FOLDER = Path(__file__).parent

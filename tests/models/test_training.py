@@ -18,7 +18,7 @@ from vision.fitted import NAMES, Fitted
 
 
 def test_the_weights_are_under_ten_megabytes():
-    assert 0 < sum(path.stat().st_size for path in weights.DETECTOR.parent.glob("*.onnx")) < 10**7
+    assert 0 < sum(path.stat().st_size for path in weights.FOLDER.glob("*.onnx")) < 10**7
 
 
 def test_held_out_art_is_kept_out_of_training(art):
@@ -86,7 +86,7 @@ def test_one_command_refits_the_trackers_numbers(tmp_path):
     sizes = ["--films", "1", "--rounds", "1", "--steps", "50", "--seconds", "8"]
     command = [sys.executable, "-m", "models.training.refit", "--work", tmp_path, *sizes]
     subprocess.run([*command, "--out", tmp_path / "tracker.json"], check=True)
-    new, shipped = (Fitted.load(at / "tracker.json") for at in (tmp_path, weights.DETECTOR.parent))
+    new, shipped = (Fitted.load(at / "tracker.json") for at in (tmp_path, weights.FOLDER))
     for name in NAMES:
-        assert getattr(new, name).hidden.shape == getattr(shipped, name).hidden.shape
+        assert set(getattr(new, name).features) <= set(getattr(shipped, name).features)
         assert np.isfinite(getattr(new, name).hidden).all()

@@ -5,15 +5,14 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from referee.events import Pile
 from referee.referee import Referee
 from session.pipeline.refereeing import Refereeing
 from tests.footage import OPENING, called_cards, demo_pictures, true_cards
 from tests.readings import LEFT, MAP, card
 from vision.frames import Frame
-from vision.layout.finding import Finder
-from vision.layout.piles import CentrePile, Stay
+from vision.layout.finding import Finder, Place
 from vision.layout.rows import find_row
+from vision.reading.backs import DeckBack, side_piles_among
 from vision.table import TableWatcher
 
 MIDDLE, ROW = np.array([400, 300]), (LEFT, -LEFT)
@@ -28,7 +27,7 @@ def backs(*places):
 
 
 def best(cards):
-    row = find_row(cards, MIDDLE, cards)
+    row = find_row(cards, MIDDLE)
     return row and [row.left, row.right]
 
 
@@ -58,9 +57,10 @@ def test_two_cards_alone_are_the_piles_wherever_they_lie():
     assert best(piles) == piles
 
 
-def test_face_down_cards_are_the_piles_only_between_side_piles():
-    row = backs(-1.9, -0.65, 0.65, 1.9)
-    assert (best(row), best(row[1:])) == (row[1:3], None)
+def test_face_down_cards_are_the_piles_between_side_piles_or_in_the_middle():
+    row, aside = backs(-1.9, -0.65, 0.65, 1.9), backs(*(x + 2j for x in (-1.9, -0.65, 0.65, 1.9)))
+    assert best(row) == best(row[1:]) == best(row[1:3]) == row[1:3]
+    assert (best(aside), best(aside[1:])) == (aside[1:3], None)
 
 
 def test_cards_that_were_taken_for_the_piles_before_the_deal_leave_no_call(networks):
@@ -82,30 +82,76 @@ class Surveys:
         return self.cards
 
 
-def findings(surveys, lain):
-    """What is found in each survey of a table whose piles have had so many cards."""
+def findings(surveys, lain=(1, 1), table=MAP):
+    """What is found in surveys half a second apart. Each has its cards and the piles' tops."""
     finder, found = Finder(reader := Surveys()), []
-    piles = [
-        CentrePile(name, at, cards_lain=n) for name, at, n in zip(Pile, ROW, lain, strict=True)
-    ]
     for number, (cards, tops) in enumerate(surveys):
         reader.cards = cards
-        for pile, top in zip(piles, tops, strict=True):
-            pile.lying = Stay(top, top, 0, False, reading=top.reading)
-        frame = Frame.from_bgr(number, np.full((600, 800, 3), 40 * number, np.uint8))
-        found.append(finder.check(frame, MAP, piles, 2))
-    return found
+        piles = [
+            Place(at, top, top in cards, count)
+            for at, top, count in zip(ROW, tops, lain, strict=False)
+        ]
+        frame = Frame.from_bgr(number / 2, np.full((600, 800, 3), 20 * number, np.uint8))
+        found.append(finder.check(frame, table, piles, 2))
+    return found, finder
+
+
+FIVE, KING, SIDES = card("5S").outline, card("KS", 1.3).outline, backs(-1.9, 1.9)
+ELSEWHERE = [card("6C", 1j).outline, card("QC", 1.3 + 1j).outline, *backs(-1.9 + 1j, 1.9 + 1j)]
+
+
+def fan(number, off):
+    """Its top card, which drifts."""
+    return card("JD", off + 0.07 * number, size=1.3).outline
 
 
 def test_a_card_that_waits_beside_a_pile_does_not_draw_the_table_after_it():
-    five, king, jack, sides = card("5S"), card("KS", 1.3), card("JD", -0.2 - 0.8j), backs(-1.9, 1.9)
-    surveys = [([top.outline, king.outline, *sides], (top, king)) for top in (five, jack, five)]
-    assert findings(surveys, (5, 1)) == [None] * 3
+    jack = card("JD", -0.2 - 0.8j).outline
+    surveys = [([top, KING, *SIDES], (FIVE, KING)) for top in (FIVE, jack, jack, jack, FIVE)]
+    assert findings(surveys)[0] == [None] * 5
 
 
-def test_piles_that_were_played_on_are_moved_and_never_given_up():
-    five, king = card("5S"), card("KS", 1.3)
-    row = [card("6C", 1j).outline, card("QC", 1.3 + 1j).outline, *backs(-1.9 + 1j, 1.9 + 1j)]
-    surveys = [([five.outline, king.outline], (five, king)), *[(row, (five, king))] * 3]
-    assert not next(filter(None, findings(surveys, (5, 1)))).mistaken
-    assert next(filter(None, findings(surveys, (1, 1)))).mistaken
+def test_piles_that_were_played_on_are_never_left_while_they_may_lie_there():
+    for showing in ([], [FIVE], [FIVE, KING]):
+        assert findings([([*ELSEWHERE, *showing], (FIVE, KING))] * 4, (5, 1))[0] == [None] * 4
+
+
+def test_piles_that_were_played_on_move_once_their_places_are_bare():
+    found, _ = findings([(ELSEWHERE, (None, None))] * 3, (5, 1))
+    assert not next(filter(None, found)).mistaken
+
+
+def test_piles_follow_their_top_cards():
+    moved = [card("5S", 1j).outline, card("KS", 1.3 + 1j).outline]
+    found, _ = findings([(moved, (FIVE, KING))] * 3, (5, 5))
+    assert next(filter(None, found)).left == pytest.approx(moved[0].centre)
+
+
+def test_two_cards_that_nobody_played_on_give_way_to_a_deal():
+    found, _ = findings([([FIVE, KING, *ELSEWHERE], (FIVE, KING))] * 3)
+    assert next(filter(None, found)).mistaken
+
+
+def test_a_fan_is_never_taken_for_a_pile_and_is_named_when_it_hides_one():
+    surveys = [([fan(number, 0.2j), KING, *SIDES], ()) for number in range(8)]
+    found, finder = findings(surveys, table=None)
+    assert (found, finder.fans.in_the_way) == ([None] * 8, True)
+    assert finder.fans.holds(fan(8, 0.2j))
+    assert not finder.fans.holds(KING)
+
+
+def test_a_fan_beside_piles_that_show_is_in_nobodys_way():
+    surveys = [([FIVE, KING, fan(number, 0.9j), *SIDES], (FIVE, KING)) for number in range(8)]
+    found, finder = findings(surveys)
+    assert (found, finder.fans.in_the_way) == ([None] * 8, False)
+
+
+def test_two_like_cards_at_the_ends_of_a_row_are_backs_whatever_they_read_as():
+    names = {"3S": [-1.25, 2.55], "4C": [0], "KD": [1.3]}
+    cards = {card(name, off).outline: name for name, offs in names.items() for off in offs}
+
+    def look_of(reading):
+        return DeckBack(np.random.default_rng(ord(cards[reading][0])).random((16, 12, 3)))
+
+    assert [cards[each] for each in side_piles_among(list(cards), look_of)] == ["3S", "3S"]
+    assert not side_piles_among(list(cards)[1:], look_of)

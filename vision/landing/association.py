@@ -6,86 +6,109 @@ import math
 from collections.abc import Mapping, Sequence
 from typing import TypeAlias
 
-from vision.fitted import Model
+from vision.fitted import Features, Judge
 from vision.landing.looks import Look
 from vision.landing.tracks import LIKELY, TRAVELLED, Track
-from vision.reading.readings import JOKER_FACE
+from vision.reading.readings import JOKER_FACE, FaceOdds
 
 Depths: TypeAlias = Mapping[Track, int | None]  # in its pile; None for a card that has not landed
 
 _COASTING = 0.1  # seconds for which a card is expected to keep its speed
-_NEAR, _JUST_THERE = 1.6, 0.12  # card lengths: for a card that may move, and for a buried one
+_NEAR = 1.6  # card lengths within which a card that may move is looked for
+_JUST_THERE = 0.12  # the same for a buried one
 _AWAY = 0.5  # seconds out of sight, after which a card's earlier path may be another approach
 _DEEP = 3  # a card under this many is not followed on, lest a new one be taken for it
 _ALIKE = 0.02  # the agreement that makes any other card worth considering
+_WRONG_SUIT = 0.01  # the odds that a real card's suit is misread, however sure the reader is
 _NEW = 8  # a track's links are weighed again with each of this many readings
 _FAINT = 0.02  # a link with less chance is dropped
+_REPORTED_FIRST = 0.1  # of two tracks of one card, the reported one goes on: its head start
 
 
-def _features(old: Track, depth: int | None, new: Track, agreement: float | None) -> list[float]:
+def _same_rank(one: FaceOdds, other: FaceOdds) -> float:
+    return one.best_rank_chance * other.rank_chance(one.best)
+
+
+def _faces(old: Track, new: Track) -> Features:
+    if not (old.odds and new.odds):
+        return {}
+    agreement = max(old.odds.agreement(new.odds), _WRONG_SUIT * _same_rank(old.odds, new.odds))
+    return {
+        "both read": 1,
+        "agreement": agreement,
+        "log agreement": math.log(agreement + 1e-5) + 4,
+        "log chance of the old rank": math.log(new.odds.rank_chance(old.odds.best) + 1e-4) + 2.5,
+        "old is a joker": old.odds.best == JOKER_FACE,
+        "least weight": math.log(min(old.odds.weight, new.odds.weight, 2)),
+        "least sure": min(old.odds.best_rank_chance, new.odds.best_rank_chance),
+    }
+
+
+def _features(old: Track, depth: int | None, new: Track) -> Features:
     last, first, velocity = old.last, new.first, old.velocity()
     elapsed, step = max(first.time - last.time, 0), first.place - last.place
-    faces = [0.0] * 7
-    if agreement is not None and old.belief and new.belief:
-        faces = [
-            1,
-            math.log(agreement + 1e-5) + 4,
-            math.log(new.belief.rank_chance(old.belief.best) + 1e-4) + 2.5,
-            agreement,
-            old.belief.best == JOKER_FACE,
-            math.log(min(old.belief.weight, new.belief.weight, 2)),
-            min(old.belief.best_rank_chance, new.belief.best_rank_chance),
-        ]
-    return [
-        *faces,
-        math.log(abs(step) + 0.03),
-        math.log(abs(step - velocity * min(elapsed, _COASTING)) + 0.03),
-        math.log(new.last.gap(last) + 0.02),
-        math.log(min(elapsed, 3) + 0.02),
-        math.log(abs(velocity) + 0.5),
-        abs(math.log(first.size / last.size)),
-        abs(first.place) - abs(last.place),
-        math.log(abs(new.travel) + 0.1),
-        min(new.rest.looks, 3),
-        math.log(min(old.rested, 1) + 0.03),
-        min(old.rest.free_looks, 2),
-        *(math.log1p(each.belief.weight) if each.belief else -0.5 for each in (old, new)),
-        *(each.reading.handled if each.reading else 0 for each in (old, new)),
-        min(old.score, new.score),
-        depth is not None,
-        min(depth or 0, 2),
-        old.is_down,
-    ]
+    return {
+        **_faces(old, new),
+        "step": math.log(abs(step) + 0.03),
+        "swerve": math.log(abs(step - velocity * min(elapsed, _COASTING)) + 0.03),
+        "corner gap": math.log(new.last.gap(last) + 0.02),
+        "elapsed": math.log(min(elapsed, 3) + 0.02),
+        "speed": math.log(abs(velocity) + 0.5),
+        "resized": abs(math.log(first.size / last.size)),
+        "outward": abs(first.place) - abs(last.place),
+        "new travel": math.log(abs(new.travel) + 0.1),
+        "new looks": min(new.still.looks, 3),
+        "old rested": math.log(min(old.rested, 1) + 0.03),
+        "old free looks": min(old.still.free_looks, 2),
+        "old weight": math.log1p(old.odds.weight) if old.odds else -0.5,
+        "new weight": math.log1p(new.odds.weight) if new.odds else -0.5,
+        "old handled": old.reading.handled if old.reading else 0,
+        "new handled": new.reading.handled if new.reading else 0,
+        "least score": min(old.score, new.score),
+        "old reported": depth is not None,
+        "old depth": min(depth or 0, 2),
+        "old certain": old.landing.certain,
+    }
 
 
-def link(model: Model, depths: Depths, tracks: Sequence[Track]) -> None:
+def _may_be_one_card(old: Track, depth: int, new: Track) -> bool:
+    there = abs(new.last.place - old.last.place) < _JUST_THERE
+    ended = old.last.time < (new.last.time if there else new.first.time)
+    if old.first.time >= new.first.time or not ended:
+        return False
+    if (there and depth < _DEEP) or (depth < 1 and abs(new.first.place - old.last.place) < _NEAR):
+        return True
+    return bool(old.odds and new.odds and old.odds.agreement(new.odds) > _ALIKE)
+
+
+def _extend_start(new: Track) -> None:
+    """A card's way to the pile may have begun with an earlier track."""
+    before, starts = new.before, [new.first]
+    if before and not before.landing.certain:
+        came_afresh = new.first.time - before.last.time > _AWAY and abs(new.travel) > TRAVELLED
+        starts += [] if came_afresh else [before.start]
+    new.start = max(starts, key=lambda start: abs(start.place - new.last.place))
+
+
+def link(model: Judge, depths: Depths, tracks: Sequence[Track]) -> None:
     """Weigh, for each of ``tracks``, which earlier ones are of its card."""
-    pairs, rows = [], []
+    pairs = [
+        (old, new)
+        for new in tracks
+        for old, depth in depths.items()
+        if _may_be_one_card(old, depth or 0, new)
+    ]
+    rows = [_features(old, depths[old], new) for old, new in pairs]
     for new in tracks:
-        new.earlier, first, belief = {}, new.first, new.belief
-        for old, depth in depths.items():
-            there = abs(new.last.place - old.last.place) < _JUST_THERE
-            ended = old.last.time < (new.last.time if there else first.time)
-            if old.first.time >= first.time or not ended:
-                continue
-            agreement = old.belief.agreement(belief) if old.belief and belief else None
-            near = (depth or 0) < 1 and abs(first.place - old.last.place) < _NEAR
-            if near or (there and (depth or 0) < _DEEP) or (agreement or 0) > _ALIKE:
-                pairs.append((old, new))
-                rows.append(_features(old, depth, new, agreement))
+        new.earlier = {}
     for chance, (old, new) in zip(model.chances(rows, pairs) if rows else [], pairs, strict=True):
         if chance > _FAINT:
             new.earlier[old] = chance
     for new in tracks:
-        before = new.before
-        starts = [new.first]
-        if before and not before.is_down:
-            came_afresh = new.first.time - before.last.time > _AWAY and abs(new.travel) > TRAVELLED
-            starts += [] if came_afresh else [before.start]
-        new.start = max(starts, key=lambda start: abs(start.place - new.last.place))
+        _extend_start(new)
 
 
-def associate(model: Model, depths: Depths, look: Look) -> list[Track]:
+def associate(model: Judge, depths: Depths, look: Look) -> list[Track]:
     """Add each card to the track that it likeliest goes on with. Returns tracks for the others."""
     ends = {track.last: track for track in depths} if look.unmoved else {}
     new, went_on = [], []
@@ -95,14 +118,17 @@ def associate(model: Model, depths: Depths, look: Look) -> list[Track]:
         else:
             new.append(Track(card, look.opening))
     link(model, depths, new)
-    ways = [(chance, old, each) for each in new for old, chance in each.earlier.items()]
-    # Of two tracks of one card, the claimed one goes on, so that the other is forgotten.
-    for chance, old, each in sorted(ways, key=lambda way: -way[0] - bool(way[1].claim) / 10):
-        free = each in new and old.last.time < look.time and (depths[old] or 0) < _DEEP
-        if chance > LIKELY and free and old.may_reach(each.first):
+    merits = {
+        (old, each): chance + _REPORTED_FIRST * bool(old.report)
+        for each in new
+        for old, chance in each.earlier.items()
+        if chance > LIKELY and (depths[old] or 0) < _DEEP
+    }
+    for old, each in sorted(merits, key=merits.__getitem__, reverse=True):
+        if each in new and old.last.time < look.time and old.may_go_on_with(each.first):
             old.add(each.first)
             new.remove(each)
             went_on.append(old)
-    reread = (each for each in went_on if each.last.reading and not each.is_down)
-    link(model, depths, [each for each in reread if each.readings <= _NEW or not each.claim])
+    reread = (each for each in went_on if each.last.reading and not each.landing.certain)
+    link(model, depths, [each for each in reread if each.readings <= _NEW or not each.report])
     return new

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
 
 from referee.events import Pile, View
 from vision.layout.footage import Footage
+from vision.layout.hands import Hands
+from vision.layout.placed import Placed
 from vision.layout.table_map import TableMap
 from vision.reading.readings import Outline, Reading
 
@@ -19,54 +19,36 @@ SURE_READING = 0.985  # the chance of its rank at which a card needs no more rea
 
 
 @dataclass(frozen=True, eq=False)
-class Spotted:
+class Spotted(Placed):
     """A card in one frame. ``outline`` is in px of the picture, and is a Reading if it was read."""
 
     time: float
     outline: Outline
-    corners: tuple[complex, ...]
-    place: complex
-    size: float
 
     @classmethod
-    def at(cls, time: float, outline: Outline, corners: list[complex]) -> Spotted:
-        a, b, c, d = corners
-        area = abs(((c - a).conjugate() * (d - b)).imag) / 2
-        return cls(time, outline, (a, b, c, d), (a + b + c + d) / 4, math.sqrt(area / 0.7) or 1e-3)
+    def at(cls, time: float, outline: Outline, table: TableMap) -> Spotted:
+        placed = Placed.of(outline.quad, table)
+        return cls(placed.corners, placed.place, placed.size, time, outline)
 
     @property
     def reading(self) -> Reading | None:
         return self.outline if isinstance(self.outline, Reading) else None
-
-    @property
-    def narrowness(self) -> float:
-        """Its width over its length: 0.7 when it lies flat, and less while it is being turned."""
-        a, b, c, _ = self.corners
-        return min(abs(b - a), abs(c - b)) / max(abs(b - a), abs(c - b), 1e-6)
-
-    def gap(self, other: Spotted) -> float:
-        """The mean distance between matching corners."""
-        (a, b, c, d), (e, f, g, h) = self.corners, other.corners
-        return 0.25 * min(
-            abs(a - e) + abs(b - f) + abs(c - g) + abs(d - h),
-            abs(a - f) + abs(b - g) + abs(c - h) + abs(d - e),
-            abs(a - g) + abs(b - h) + abs(c - e) + abs(d - f),
-            abs(a - h) + abs(b - e) + abs(c - f) + abs(d - g),
-        )
 
     def hides(self, other: Spotted) -> float:
         """Roughly the share of either card that the other would cover."""
         return max(1 - abs(self.place - other.place) / REACH, 0.0)
 
 
-class Gone(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Gone:
     """A pile shows a back or the bare table, and has since that time."""
 
     view: View
     since: float
 
 
-class PileLook(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class PileLook:
     """A centre pile in one frame. ``size`` is that of a card which lies there."""
 
     name: Pile
@@ -76,7 +58,8 @@ class PileLook(NamedTuple):
     moved_at: float
     reached_at: float  # when a hand last moved beside it
     looked: bool  # the networks ran on it in this frame
-    down: Spotted | None  # a card of this frame that cannot be in a hand
+    free: Spotted | None  # a card of this frame that has been let go
+    pinched: Spotted | None  # one that has a fingertip at its edge
     gone: Gone | None
 
     @property
@@ -88,12 +71,14 @@ class PileLook(NamedTuple):
         return abs(card.place - self.centre)
 
 
-class Look(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Look:
     """One frame. ``unmoved`` pairs each face that was not read with its last outline."""
 
     time: float
     table: TableMap
     footage: Footage
+    hands: Hands
     piles: tuple[PileLook, ...]
     faces: Sequence[Spotted]
     backs: Sequence[Spotted]

@@ -11,7 +11,8 @@ from vision.landing.looks import PileLook
 from vision.landing.tracks import LIKELY, Track
 
 _HIDDEN = 0.25  # seconds; a shorter loss of sight can hide no card, so it is not reported
-_QUIET, _AGAIN = 1.0, 0.5  # seconds after a card, and between reports, for a hand that reaches
+_QUIET = 1.0  # seconds after a card, before a hand that reaches is reported
+_AGAIN = 0.5  # seconds between such reports
 
 
 @dataclass(eq=False)
@@ -31,12 +32,12 @@ class Stack:
 
     @property
     def landed_at(self) -> float:
-        return self.top.claim.sighting.time if self.top and self.top.claim else -math.inf
+        return self.top.report.sighting.time if self.top and self.top.report else -math.inf
 
     def depth(self, track: Track, but: Track | None = None) -> int:
         """How many likely cards lie on one of its cards."""
         above = self.cards[self.cards.index(track) + 1 :]
-        return sum(each.landed > LIKELY for each in above if each is not but)
+        return sum(each.landing.chance > LIKELY for each in above if each is not but)
 
     def notice_hidden(self, time: float) -> Iterator[Sighting]:
         if self.top and time - self.seen_at >= _HIDDEN and self.view in (View.CARD, View.CLEAR):

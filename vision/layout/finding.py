@@ -1,7 +1,8 @@
-"""Finding the table: surveys of the whole picture, for the row and for piles that have moved.
+"""Finding the centre piles, by surveys of the whole picture.
 
-Before the deal the best pair of cards may be a fan and a draw pile. So the piles are scored like
-any other pair, with credit for the cards played on them, and give way to a better one.
+A pile is a place. It is found from the deal, and is never left while its card still lies there.
+Only piles that nobody has dealt or played on can turn out to have been something else.
+Distances are in card lengths, durations in seconds.
 """
 
 from __future__ import annotations
@@ -14,8 +15,8 @@ import cv2
 import numpy as np
 
 from vision.frames import Frame, shrunk
-from vision.landing.looks import REACH, Spotted
-from vision.layout.piles import CentrePile
+from vision.layout.fans import FanWatch, Survey, Surveys
+from vision.layout.placed import Placed
 from vision.layout.rows import Line, Row, find_row
 from vision.layout.table_map import TableMap
 from vision.quads import Image, Quad, Vector
@@ -25,18 +26,28 @@ from vision.reading.readings import Reading
 _SIDES = (320, 576)  # px; surveys of these sizes find cards from a quarter to a twentieth of it
 _LARGEST = 800  # px; a bigger survey would hold up the frames behind it
 _BEST_LENGTH = 52  # px; the detector's favourite card length
-_SEARCHING, _CHECKING = 0.2, 0.5  # seconds between surveys with no good table, and with one
+_SEARCHING = 0.2  # between surveys while the piles are in doubt, or seem to be elsewhere
+_CHECKING = 0.5  # between surveys otherwise, until both piles show
 _SURVEYS_OF_A_VIEW = 4  # after this many, at every scale, a still picture has nothing more to tell
 _GLIMPSE = (64, 48)  # px of the picture that show whether it has changed
-_ASTRAY = 0.7  # seconds out of sight after which a pile may have moved
+_GLIMPSE_CHANGE = 10  # grey levels by which one of them must differ
+_GLIMPSE_PX = 8  # how many of them must
+_PLAYED_ON = 2  # cards laid on top of others, which show that these are the piles
+_BETTER = 0.3  # the score by which a row must beat piles that have not shown that
+_ON_THE_PILE = 0.6  # from a pile's centre to that of a card which lies on it
+_WRONG_SIZE = 0.17  # share by which a card's size or shape on the map shows the map to be wrong
+_PLAINLY_ALIKE = 1.33  # a card in a hand is nearer the camera, and looks bigger by more than this
 _SAME_FACE = 0.5  # the agreement at which a card in the row is a pile's top card
-_RESIZED = 0.17  # share by which a card's size or shape on the map shows the map to be wrong
-_SAME_ROW = 0.2  # card lengths within which two surveys have found the same row
-# Scores, as in ``layout``: of a pile with no card, and of each card that both piles have had.
-_BARE, _PLAYED_ON = -0.3, 0.7
-_BETTER, _MUCH_BETTER = 0.3, 1.0  # by which a row must beat the piles: seen twice, and at once
-_DOUBTED, _SURE = 1.0, 3.5  # the piles' scores below which to search on: quickly, and at all
-_FEW, _PAST_DOUBT = 3, 6  # cards on each pile: the map may still be wrong; no search is needed
+
+
+@dataclass(frozen=True)
+class Place:
+    """A centre pile, as the looks at it have left it."""
+
+    centre: complex
+    top: Reading | None  # the last card that was seen to lie there, unless it has been cleared
+    showing: bool  # a card has been read there just now
+    cards_lain: int
 
 
 @dataclass(frozen=True)
@@ -54,119 +65,141 @@ class Finding:
 
 class Finder:
     def __init__(self, reader: CardReader) -> None:
+        self.fans = FanWatch()
         self._reader = reader
-        self._surveys = self._unchanged = 0
+        self._surveys = Surveys()
+        self._count = self._unchanged = 0
         self._surveyed_at = -math.inf
         self._glimpse: Image | None = None
-        # At the last survey: the cards, their best row, and the score of where the piles are.
-        self._cards: list[Reading] = []
-        self._row: Row | None = None
-        self._setting = 0.0
-        self._disputed = False  # that row was not the piles
-        self._proven = False  # the piles once scored so well that they were no mistake
+        self._searching = True
+        self._proven = False  # the piles were dealt or played on, so they are no mistake
+        self._confirmed = False  # a later survey has agreed with the map
 
     def check(
-        self, frame: Frame, table: TableMap | None, piles: Sequence[CentrePile], expected: int
+        self, frame: Frame, table: TableMap | None, piles: Sequence[Place], expected: int
     ) -> Finding | None:
         """Survey the picture if that is due. Gives the piles' places if they have changed."""
-        lain = sorted(pile.cards_lain for pile in piles) or [0, 0]
-        played, showing = lain[-expected], sum(_is_showing(pile, frame.time) for pile in piles)
-        own = sum(1 if pile.lying else _BARE * (not pile.showing) for pile in piles)
-        credit = _PLAYED_ON * min(max(played - 1, 0), _PAST_DOUBT) * bool(showing)
-        score = self._setting + own + credit if piles else -math.inf
-        self._proven |= score + _PLAYED_ON * (lain[-1] - played) > _SURE
-        sure = played >= _PAST_DOUBT or (played > 1 and score > _SURE)
-        pause = _SEARCHING if score < _DOUBTED and not (piles and self._proven) else _CHECKING
-        if frame.time - self._surveyed_at < pause or (showing >= expected and sure):
+        self._proven |= sum(max(pile.cards_lain - 1, 0) for pile in piles) >= _PLAYED_ON
+        trusted = (pile.showing and (self._confirmed or pile.cards_lain > 1) for pile in piles)
+        if self._proven and sum(trusted) >= expected:
+            self.fans = FanWatch()
             return None
-        self._surveyed_at = frame.time
-        if self._times_unchanged(frame) >= _SURVEYS_OF_A_VIEW:
+        if not self._is_due(frame):
             return None
-        before, self._cards = self._cards, self._survey(frame, table)
         middle = np.array([frame.width, frame.height]) / 2
-        last, row = self._row, find_row(self._cards, middle, before)
-        self._row, self._disputed = row or last, False
-        if table:
-            left, right = table.in_picture([pile.centre for pile in piles])
-            line = Line(left, right, table.card_length(0), self._cards)
-            self._setting = line.score(middle)
-            if line.is_hand and not self._proven:
-                return Finding(left, right, [], mistaken=True)
-        if row is None:
-            return None
-        ends, again = [row.left, row.right], last is not None and _is_same(row, last)
-        free = not any(card.is_held for card in ends)
+        lying = self._survey(frame, table, middle, piles)
+        row = find_row(lying, middle, self._surveys.hidden())
         if table is None:
-            return self._take(ends, middle) if row.score > 0 or (again and free) else None
-        pairs = list(zip(_in_order(ends, table, piles), piles, strict=True))
-        strays = [(card, pile) for card, pile in pairs if _is_astray(card, pile, table)]
-        if not strays:
+            return self._take(row) if row and self._is_convincing(row) else None
+        left, right = table.in_picture([pile.centre for pile in piles])
+        line = Line(left, right, table.card_length(0), lying)
+        if line.is_laid_out_hand and not self._proven:
+            if row and self._is_convincing(row):
+                return self._take(row, mistaken=True)
+            self._searching = True
+            return Finding(left, right, [], mistaken=True)
+        self._searching = False
+        own_score = line.score(middle) + sum(pile.top is not None for pile in piles)
+        return self._reconsider(row, table, piles, own_score) if row else None
+
+    def _reconsider(
+        self, row: Row, table: TableMap, piles: Sequence[Place], own_score: float
+    ) -> Finding | None:
+        ends = _in_order(row, table, piles)
+        cards = [Placed.of(card.quad, table) for card in ends]
+        there = all(map(_lies_on, cards, piles))
+        if there and not any(map(_shows_wrong_map, cards)):
+            self._confirmed, self._proven = True, self._proven or row.dealt
             return None
-        self._disputed, lead = True, row.score - self._setting - own - credit
-        moved = any(_is_top(card, pile) for card, pile in strays)
-        near = all(pile.distance(_spotted(card, table)) < REACH for card, pile in pairs)
-        if not (self._proven or moved or near) and lead > (_BETTER if again else _MUCH_BETTER):
-            return self._take(ends, middle, mistaken=True)
-        # A card that waits beside a pile can pass for its top card, but makes a worse row.
-        at_once = moved and lead + credit > _BETTER
-        if free and (at_once or (again and (moved or lead > _BETTER or (near and played < _FEW)))):
-            return self._take([card for card, _ in pairs], middle)
+        moved = any(map(_is_top, ends, piles))
+        better = row.score > own_score + _BETTER
+        mistaken = better and not (self._proven or there or moved)
+        self._searching = mistaken or (
+            (there or moved or better) and _may_leave(piles, cards, ends)
+        )
+        if self._searching and self._lies_still(row):
+            return self._take(row, ends, mistaken)
         return None
 
-    def _survey(self, frame: Frame, table: TableMap | None) -> list[Reading]:
-        self._surveys += 1
-        side = _SIDES[self._surveys % 2 == 0]
-        if table and (self._surveys % 4 or self._disputed):
-            best = _BEST_LENGTH * max(frame.width, frame.height) / table.card_length(0)
-            side = min(int(best), _LARGEST)
-        return self._reader.survey(frame, side)
+    def _is_convincing(self, row: Row) -> bool:
+        """A good row of free cards is taken at once, since play starts as soon as they are down."""
+        ends = (row.left, row.right)
+        no_fan = self._surveys.would_know_a_fan or all(card.face_down for card in ends)
+        alike = 1 / _PLAINLY_ALIKE < row.left.length / row.right.length < _PLAINLY_ALIKE
+        free = not any(card.is_held for card in ends)
+        return (row.score > 0 and no_fan and alike and free) or self._lies_still(row)
 
-    def _take(self, ends: list[Reading], middle: Vector, mistaken: bool = False) -> Finding:
-        left, right = ends
-        line = Line(left.centre, right.centre, left.length, self._cards)
-        self._disputed, self._setting = False, line.score(middle)
-        lying = [card.quad for card in line.cards if card in ends or not card.is_held]
-        return Finding(left.centre, right.centre, lying, mistaken)
+    def _lies_still(self, row: Row) -> bool:
+        """Fingers may still be on the cards of a good row."""
+        ends = (row.left, row.right)
+        free = row.score > 0 or not any(card.is_held for card in ends)
+        return free and all(map(self._surveys.lies_still, ends))
 
-    def _times_unchanged(self, frame: Frame) -> int:
-        now = shrunk(frame.luma, _GLIMPSE)
-        if self._glimpse is None or np.count_nonzero(cv2.absdiff(now, self._glimpse) > 10) > 8:
+    def _take(self, row: Row, ends: Sequence[Reading] = (), mistaken: bool = False) -> Finding:
+        left, right = ends or (row.left, row.right)
+        self._searching, self._confirmed, self._proven = False, False, self._proven or row.dealt
+        return Finding(left.centre, right.centre, [card.quad for card in row.cards], mistaken)
+
+    def _is_due(self, frame: Frame) -> bool:
+        pause = _CHECKING if self._proven and not self._searching else _SEARCHING
+        if frame.time - self._surveyed_at < pause:
+            return False
+        self._surveyed_at, now = frame.time, shrunk(frame.luma, _GLIMPSE)
+        changes = None if self._glimpse is None else cv2.absdiff(now, self._glimpse)
+        if changes is None or np.count_nonzero(changes > _GLIMPSE_CHANGE) > _GLIMPSE_PX:
             self._glimpse, self._unchanged = now, 0
         else:
             self._unchanged += 1
-        return self._unchanged
+        return self._unchanged < _SURVEYS_OF_A_VIEW
+
+    def _survey(
+        self, frame: Frame, table: TableMap | None, middle: Vector, piles: Sequence[Place]
+    ) -> list[Reading]:
+        """The cards that are in nobody's hand."""
+        cards = self._reader.survey(frame, self._next_side(frame, table))
+        self._surveys.add(Survey(frame.time, cards))
+        held = [card for card in cards if self._surveys.is_in_hand(card)]
+        hidden = [pile.centre for pile in piles if not pile.showing]
+        places = (table.in_picture(hidden) if hidden else []) if table else [middle]
+        self.fans.note(frame.time, held, places)
+        return [card for card in cards if card not in held and not self.fans.holds(card)]
+
+    def _next_side(self, frame: Frame, table: TableMap | None) -> int:
+        """The map gives the best size, but now and then it is doubted: often, until confirmed."""
+        self._count += 1
+        if table and (self._count % (4 if self._confirmed else 2) or self._searching):
+            best = _BEST_LENGTH * max(frame.width, frame.height) / table.card_length(0)
+            return min(int(best), _LARGEST)
+        return _SIDES[self._count % 2 == 0]
 
 
-def _is_showing(pile: CentrePile, time: float) -> bool:
-    return pile.lying is not None and (not pile.misses or time - pile.read_at < _ASTRAY)
+def _lies_on(card: Placed, pile: Place) -> bool:
+    return abs(card.place - pile.centre) < _ON_THE_PILE
 
 
-def _spotted(card: Reading, table: TableMap) -> Spotted:
-    return Spotted.at(0, card, table.on_map(card.quad))
+def _shows_wrong_map(card: Placed) -> bool:
+    return abs(math.log(card.size)) > _WRONG_SIZE or abs(card.narrowness - 0.7) > _WRONG_SIZE
 
 
-def _is_same(row: Row, other: Row) -> bool:
-    pairs = ((row.left, other.left), (row.right, other.right))
-    return all(math.dist(one.centre, two.centre) < _SAME_ROW * one.length for one, two in pairs)
+def _is_top(card: Reading, pile: Place) -> bool:
+    return pile.top is not None and pile.top.odds.agreement(card.odds) > _SAME_FACE
 
 
-def _is_astray(card: Reading, pile: CentrePile, table: TableMap) -> bool:
-    """Whether a card in the row is not where, or not as big as, the map has its pile's."""
-    seen = _spotted(card, table)
-    resized = abs(math.log(seen.size)) > _RESIZED or abs(seen.narrowness - 0.7) > _RESIZED
-    return resized or pile.distance(seen) > REACH * (0.7 if pile.cards_lain > 1 else 0.4)
+def _may_leave(piles: Sequence[Place], cards: Sequence[Placed], ends: Sequence[Reading]) -> bool:
+    """Each pile is in the new row, or has left its place bare. One that is hidden may lie there."""
+    return all(
+        pile.top is None
+        or any(_lies_on(card, pile) for card in cards)
+        or any(_is_top(card, pile) for card in ends)
+        for pile in piles
+    )
 
 
-def _is_top(card: Reading, pile: CentrePile) -> bool:
-    top = pile.lying and pile.lying.reading
-    return bool(top and top.belief.agreement(card.belief) > _SAME_FACE)
-
-
-def _in_order(ends: list[Reading], table: TableMap, piles: Sequence[CentrePile]) -> list[Reading]:
+def _in_order(row: Row, table: TableMap, piles: Sequence[Place]) -> list[Reading]:
     """Piles keep their names: by their top cards, or failing that by the row's direction."""
 
     def fit(order: list[Reading]) -> tuple[int, float]:
         left, right = table.on_map(np.array([card.centre for card in order]))
         return sum(map(_is_top, order, piles)), (right - left).real
 
-    return max(ends, ends[::-1], key=fit)
+    return max([row.left, row.right], [row.right, row.left], key=fit)

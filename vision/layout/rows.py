@@ -1,7 +1,8 @@
-"""Where the two centre piles lie: every pair of cards is scored, and the best one is taken.
+"""Which two cards are the centre piles: every pair of lying cards is scored, and the best is taken.
 
-A fan, a draw pile or a hand laid on the table can each look like a pile, and any card can be
-missed or misread. So no one sign decides. A point of score is about what a face-up card is worth.
+A deal shows itself by a face-down side pile at each end of the row, so that counts most. Without
+them, the piles are the two faces that lie side by side, alone, nearest the picture's middle.
+Distances are in card lengths.
 """
 
 from __future__ import annotations
@@ -16,25 +17,28 @@ import numpy as np
 from vision.quads import Vector
 from vision.reading.readings import JOKER_FACE, Reading
 
-# Distances are in card lengths.
-_NEIGHBOURS = (0.6, 2.8)  # between the centres of neighbours in the row
-_IN_LINE = 0.55  # off the row's line
+_NEAREST = 0.6  # between the centres of neighbours in the row: any less, and they would overlap
+_FURTHEST = 2.8  # the same, beyond which they are not neighbours
+_USUAL_GAP = 1.25  # between the centre piles
+_IN_LINE = 0.55  # off the row's line: about half a card
+_BEND = 0.08  # further off it, for each card length along it
 _LIKE_SIZED = 1.5  # neighbours differ in size by less than this, even in a steep view
-_EVENLY = 1.4  # times the piles' gap, within which the next card is of the same row
-_USUAL_GAP, _BESIDE = 1.25, 1.15  # between the piles, and at most between the cards of a hand
+_EVENLY = 1.4  # times the piles' gap, within which the next face is of the same laid-out hand
+_BESIDE = 1.15  # the most between the cards of such a hand
 _SYMMETRIC = 0.6  # by which the side piles' distances may differ
-_UNMOVED = 0.2  # between a card's places in two surveys
+_AT_AN_END = 0.2  # a card this near one of a line's two places is the one that lies there
+_CENTRAL = 0.7  # by which two starting cards may be out of place, with no side piles in sight
 _UPRIGHT = math.sin(math.radians(5))  # a row this close to upright is a tie, named clockwise
 
-# Scores. One back in line with two cards is often a draw pile, and there by chance.
-_SIDE_PILES, _ONE_SIDE_PILE = 3.0, 0.6
-_CROWDING, _BETWEEN = -0.7, -2.0  # of a face that lies beside a pile, and of a card between the two
-_LENGTHWISE = -0.6  # of a pile's card that points along the row
-_HELD, _JUST_COME, _ODD_FACE = -0.5, -0.4, -0.6  # likewise; a strange back reads as a joker
-_OFF_CENTRE, _ODD_GAP = -0.8, -0.6  # for each card length
+# Scores. A face-up card is worth one point.
+_DEALT = 3.0  # for both side piles
+_ONE_SIDE_PILE = 0.6  # one back in line is often a draw pile, and there by chance
+_CARD_BETWEEN = -2.0  # the centre piles are neighbours
+_FACE_BESIDE = -0.7  # it suggests a hand that is laid on the table
+_UNLIKE_A_PILE = -0.5  # for a card that is held, reads as a joker, or points along the row
+_OUT_OF_PLACE = -0.7  # for each card length off the picture's middle, or off the usual gap
 _LEAST = -1.0  # that a pair needs, unless they are the only cards in sight
-_AMONG_OTHERS = 0.3  # the score that a pair needs where many cards lie face up
-_MOST_FACES = 3
+_LEAST_IN_A_CROWD = 0.3  # the same where more cards lie face up than the piles and one other
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,6 +48,8 @@ class Row:
     left: Reading
     right: Reading
     score: float
+    dealt: bool  # they lie between two side piles
+    cards: Sequence[Reading]  # all that lie in their line
 
 
 def left_to_right(one: Vector, other: Vector) -> bool:
@@ -52,8 +58,16 @@ def left_to_right(one: Vector, other: Vector) -> bool:
     return bool(down < 0 if abs(across) < _UPRIGHT else across > 0)
 
 
+@dataclass(frozen=True)
+class _Beyond:
+    """A card that lies in line, past one of the two places."""
+
+    distance: float
+    face_down: bool
+
+
 class Line:
-    """The line through two places in the picture, and the other cards that lie on it."""
+    """The line through two places in the picture, and the cards that lie on it."""
 
     def __init__(
         self, left: Vector, right: Vector, length: float, cards: Sequence[Reading]
@@ -61,71 +75,105 @@ class Line:
         self.gap = max(math.dist(left, right), 1e-6) / length
         along = (right - left) / self.gap / length**2
         self._axes, self._middle = np.array([along, [-along[1], along[0]]]), (left + right) / 2
-        self._places = [(self._place(card.centre), card) for card in cards]
-        inside = [
-            (at.real, card)
-            for at, card in self._places
-            if abs(at.imag) < _IN_LINE + 0.08 * abs(at.real)
+        self._places = {card: self._place(card.centre) for card in cards}
+        self.cards = [
+            card
+            for card, at in self._places.items()
+            if abs(at.imag) < _IN_LINE + _BEND * abs(at.real)
         ]
-        self.cards = [card for _, card in inside]
-        self._between = sum(abs(at) < self.gap / 2 - _NEIGHBOURS[0] for at, _ in inside)
-        lying = [(at, card.face_down) for at, card in inside if card.face_down or not card.is_held]
-        beyond = ([(way * at - self.gap / 2, back) for at, back in lying] for way in (-1, 1))
-        self._ends = [sorted(each for each in end if each[0] > _NEIGHBOURS[0]) for end in beyond]
+        self._ends = [self._beyond(way) for way in (-1, 1)]
 
     @property
     def side_piles(self) -> int:
-        backs = ([at for at, back in end if back and at < _NEIGHBOURS[1]] for end in self._ends)
-        nearest = [end[0] for end in backs if end]
+        backs = ([each.distance for each in end if each.face_down] for end in self._ends)
+        nearest = [end[0] for end in backs if end and end[0] < _FURTHEST]
         return 1 if nearest and max(nearest) - min(nearest) > _SYMMETRIC else len(nearest)
 
     @property
-    def is_hand(self) -> bool:
+    def is_laid_out_hand(self) -> bool:
         """Whether more faces go on at even steps than two side piles, misread, would make."""
-        count = 0
-        for end in self._ends:
-            last = 0.0
-            for at, back in end:
-                if back or at - last > _EVENLY * self.gap:
-                    break
-                count, last = count + 1, at
-        return count > 2
+        return sum(map(self._even_faces, self._ends)) > 2
+
+    def out_of_place(self, middle: Vector) -> float:
+        """How far the two are from the picture's middle, and from the usual gap."""
+        return abs(self._place(middle)) + abs(self.gap - _USUAL_GAP)
 
     def score(self, middle: Vector) -> float:
         """For where and how the two lie. ``middle`` is the picture's."""
-        score = (0, _ONE_SIDE_PILE, _SIDE_PILES)[self.side_piles] + _BETWEEN * self._between
-        score += _OFF_CENTRE * abs(self._place(middle)) + _ODD_GAP * abs(self.gap - _USUAL_GAP)
-        for at, card in self._places:
-            away = min(abs(at - self.gap / 2), abs(at + self.gap / 2))
-            if away < _UNMOVED:
-                side = self._place(card.quad[3]) - self._place(card.quad[0])
-                score += _LENGTHWISE * (side.real / abs(side)) ** 2
-            elif away < _BESIDE and not (card.face_down or card.is_held):
-                score += _CROWDING
-        return score
+        along = (abs(self._places[card].real) for card in self.cards)
+        return (
+            (0, _ONE_SIDE_PILE, _DEALT)[self.side_piles]
+            + _CARD_BETWEEN * sum(at < self.gap / 2 - _NEAREST for at in along)
+            + _OUT_OF_PLACE * self.out_of_place(middle)
+            + sum(map(self._card_score, self._places))
+        )
+
+    def _card_score(self, card: Reading) -> float:
+        at = self._places[card]
+        away = min(abs(at - self.gap / 2), abs(at + self.gap / 2))
+        if away < _AT_AN_END:
+            side = self._place(card.quad[3]) - self._place(card.quad[0])
+            return _UNLIKE_A_PILE * (side.real / abs(side)) ** 2
+        return _FACE_BESIDE if away < _BESIDE and not (card.face_down or card.is_held) else 0
+
+    def _beyond(self, way: int) -> list[_Beyond]:
+        """Nearest first."""
+        lying = (card for card in self.cards if card.face_down or not card.is_held)
+        found = (_Beyond(way * self._places[c].real - self.gap / 2, c.face_down) for c in lying)
+        return sorted(
+            (each for each in found if each.distance > _NEAREST), key=lambda b: b.distance
+        )
+
+    def _even_faces(self, end: list[_Beyond]) -> int:
+        last = 0.0
+        for count, card in enumerate(end):
+            if card.face_down or card.distance - last > _EVENLY * self.gap:
+                return count
+            last = card.distance
+        return len(end)
 
     def _place(self, point: Vector) -> complex:
         return complex(*self._axes @ (point - self._middle))
 
 
-def _card_score(card: Reading, before: Sequence[Reading]) -> float:
-    unmoved = any(math.dist(card.centre, each.centre) < _UNMOVED * card.length for each in before)
-    face = 0.0 if card.face_down else 1 + _ODD_FACE * (card.belief.best >= JOKER_FACE)
-    return face + _HELD * card.is_held + _JUST_COME * (not unmoved)
+def _pile_score(card: Reading) -> float:
+    """A strange back reads as a joker."""
+    odd = card.is_held + (card.odds.best == JOKER_FACE)
+    return (not card.face_down) + _UNLIKE_A_PILE * odd
 
 
-def find_row(cards: Sequence[Reading], middle: Vector, before: Sequence[Reading]) -> Row | None:
-    """The likeliest centre piles. ``before`` has the cards of the survey before this one."""
-    rows = []
-    for one, other in itertools.combinations(cards, 2):
-        left, right = (one, other) if left_to_right(one.centre, other.centre) else (other, one)
-        line = Line(left.centre, right.centre, (left.length + right.length) / 2, cards)
-        alike = 1 / _LIKE_SIZED < left.length / right.length < _LIKE_SIZED
-        # A face-down card is a starting card only between two side piles.
-        dealt = line.side_piles == 2 or not (left.face_down or right.face_down)
-        if alike and dealt and _NEIGHBOURS[0] < line.gap < _NEIGHBOURS[1] and not line.is_hand:
-            score = line.score(middle) + _card_score(left, before) + _card_score(right, before)
-            rows.append(Row(left, right, score))
-    crowded = sum(not card.face_down for card in cards) > _MOST_FACES
-    least = _AMONG_OTHERS if crowded else _LEAST if len(cards) > 2 else -math.inf
-    return max((row for row in rows if row.score > least), key=lambda row: row.score, default=None)
+def _may_start_alone(left: Reading, right: Reading, line: Line, middle: Vector) -> bool:
+    """With no side piles to show it, backs start a game only as a pair in the picture's middle."""
+    if left.face_down and right.face_down:
+        return line.out_of_place(middle) < _CENTRAL
+    return not (left.face_down or right.face_down)
+
+
+def _row(one: Reading, other: Reading, cards: Sequence[Reading], middle: Vector) -> Row | None:
+    left, right = (one, other) if left_to_right(one.centre, other.centre) else (other, one)
+    length = (left.length + right.length) / 2
+    neighbours = _NEAREST < math.dist(left.centre, right.centre) / length < _FURTHEST
+    if not (neighbours and 1 / _LIKE_SIZED < left.length / right.length < _LIKE_SIZED):
+        return None
+    line = Line(left.centre, right.centre, length, cards)
+    dealt = line.side_piles == 2
+    if line.is_laid_out_hand or not (dealt or _may_start_alone(left, right, line, middle)):
+        return None
+    score = line.score(middle) + _pile_score(left) + _pile_score(right)
+    lying = [card for card in line.cards if card in (left, right) or not card.is_held]
+    return Row(left, right, score, dealt, lying)
+
+
+def find_row(
+    cards: Sequence[Reading], middle: Vector, hidden: Sequence[Reading] = ()
+) -> Row | None:
+    """The likeliest centre piles among cards that are in nobody's hand.
+
+    ``hidden`` cards lay on the table a moment ago, so they still show what the others are.
+    """
+    pairs = itertools.combinations(cards, 2)
+    rows = (_row(one, other, [*cards, *hidden], middle) for one, other in pairs)
+    crowded = sum(not card.face_down for card in cards) > 3
+    least = _LEAST_IN_A_CROWD if crowded else _LEAST if len(cards) > 2 else -math.inf
+    good = (row for row in rows if row and row.score > (_LEAST if row.left.face_down else least))
+    return max(good, key=lambda row: row.score, default=None)

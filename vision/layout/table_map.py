@@ -109,3 +109,17 @@ class TableMap:
             frame.luma, self.view @ _FROM_SAMPLES, (2 * WIDTH, 2 * HEIGHT), flags=flags
         )
         return cv2.resize(fine, (WIDTH, HEIGHT), interpolation=cv2.INTER_AREA)
+
+    def colour_square(self, frame: Frame, corner: complex, side: float, size: int) -> Image:
+        """A square of the map, as ``size`` px of BGR. Off the picture it is black."""
+        step = side / size
+        back = self.view @ np.array([[step, 0, corner.real], [0, step, corner.imag], [0, 0, 1]])
+        halved = np.diag([0.5, 0.5, 1]) @ back @ np.diag([2, 2, 1])
+        luma = _warped(frame.luma, back, size, 16)
+        blue, red = (_warped(plane, halved, size // 2, 128) for plane in (frame.blue, frame.red))
+        return Frame(frame.time, luma, blue, red).bgr()
+
+
+def _warped(plane: Image, back: Vector, size: int, outside: int) -> Image:
+    flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+    return cv2.warpPerspective(plane, back, (size, size), flags=flags, borderValue=(outside,))

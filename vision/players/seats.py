@@ -1,22 +1,23 @@
-"""Where the players sit, learned from where their cards come from."""
+"""Where the players sit, which of them is player 1, and whose each card is."""
 
 from __future__ import annotations
 
-from collections import deque
+from collections.abc import Hashable
 
 import numpy as np
 
-from referee.events import Pile
 from vision.layout.table_map import TableMap
+from vision.players.bearings import SEATS
+from vision.players.people import Sorter, Sorting
+from vision.players.sources import Source
 from vision.quads import Vector
 
-_BEARINGS = np.radians(np.arange(0, 360, 10))
-SEATS = 3 * np.exp(1j * _BEARINGS)  # the places on the map at which somebody may sit
-_CARDS = 80  # the seats follow from this many of the latest cards
-_APART = 5.0  # card lengths between seats that are nearly opposite
-_STRAY = 0.05  # the share of cards that come from nowhere near their player's seat
-_SETTLED, _SAME_SEAT = 16, 1.4  # cards, and card lengths within which a seat then keeps its number
-
+_CARDS = 60  # the seats follow from this many of the latest cards
+_FIRST_CARDS = 5  # after which the seats are roughly known
+_APART = 5.3  # card lengths between two seats on the map that are 125 degrees apart
+_SETTLED = 16  # cards after which a person keeps their number
+_AFRESH = 6  # from then on, cards between tries at sorting them all afresh
+_CLEARLY_BETTER = 1.0  # the merit by which a new sorting must beat the one so far
 _ACROSS = 0.5  # a seat is across the row if the sine of its angle to the row is above this
 _TIE = 0.3  # of the way between two seats: less of it down the picture, and they are level
 
@@ -35,85 +36,82 @@ def first_seat(one: Vector, other: Vector, row: Vector) -> bool:
     return bool(down > 0 if abs(down) > _TIE else across < 0)
 
 
-def _bump(angles: Vector, degrees: float, spread: float) -> Vector:
-    """Peaks at 1 where the angles are ``degrees``."""
-    return np.asarray(np.exp((np.cos(angles - np.radians(degrees)) - 1) / np.radians(spread) ** 2))
-
-
-def _usual_seatings() -> Vector:
-    """The odds of each pair of seats: most sit opposite, and nobody in the other's lap."""
-    one, two = np.meshgrid(_BEARINGS, _BEARINGS, indexing="ij")
-    opposite = _bump(one, 90, 15) * _bump(two, 270, 15)
-    odds = np.where(np.cos(one - two) < np.cos(np.radians(35)), 1.0, 1e-9) + 60 * (
-        opposite + opposite.T
-    )
-    return np.asarray(np.log(odds))
-
-
 class Seats:
-    """A chance for every pair of seats, from the bearings of the cards so far.
-
-    ``table`` is the map as the table was found, so that the players' numbers outlast a turn of
-    the picture.
-    """
+    """``table`` is the map as it was found, so that the numbers outlast a turn of the picture."""
 
     def __init__(self, table: TableMap) -> None:
         self._table = table
-        self._cards: deque[Vector] = deque(maxlen=_CARDS)
-        self._usual = _usual_seatings()
-        ends = {Pile.LEFT: 180, Pile.RIGHT: 0}
-        self._side_piles = {
-            pile: _bump(_BEARINGS, end, 15) / 4 + 0.01 for pile, end in ends.items()
-        }
-        self.places = (3j, -3j)
-        self._weigh()
-
-    @property
-    def learning(self) -> bool:
-        """Whether the seats are still little known, or the last card has moved them."""
-        return len(self._cards) <= 2 * _SETTLED or self.places != self._before
+        self.places = (3j, -3j) if self._is_first(3j, -3j) else (-3j, 3j)  # of players 1 and 2
+        self._cards: dict[Hashable, Source] = {}
+        self._firsts: dict[Hashable, float] = {}
+        self._seats = np.full((2, len(SEATS)), 1 / len(SEATS))
+        self._count = 0
 
     @property
     def are_apart(self) -> bool:
-        """Whether the players are known to sit so far apart that a rough bearing will do."""
-        return len(self._cards) > _SETTLED / 4 and abs(self.places[0] - self.places[1]) > _APART
+        """Whether the players are known to sit about opposite each other."""
+        return self._count > _FIRST_CARDS and abs(self.places[0] - self.places[1]) > _APART
 
-    def note(self, pile: Pile, bearings: Vector, flipped: float) -> None:
-        """Learn from one card, which is a flip with the chance ``flipped``."""
-        self._side_piles[pile] = self._side_piles[pile] + flipped * bearings
-        stray = _STRAY + (1 - _STRAY) * flipped
-        likelihood = (1 - stray) * bearings + stray / len(SEATS)
-        self._cards.append(np.log(likelihood[:, None] + likelihood).astype(np.float32))
-        self._weigh()
+    def note(self, card: Hashable, source: Source) -> None:
+        """Learn from a card, in place of what was known of it."""
+        new, self._cards[card] = card not in self._cards, source
+        self._count += new
+        self._firsts.setdefault(card, self._by_direction(source))
+        if len(self._cards) > _CARDS:
+            del self._cards[next(iter(self._cards))]
+        afresh = new and (self._count <= _SETTLED or self._count % _AFRESH == 0)
+        self._number(self._sorted(afresh))
 
-    def first_player(self, bearings: Vector) -> float:
-        """The chance that a card with these bearings is player 1's, if it is either's."""
-        return float(
-            (self._chances * bearings[:, None] / (bearings[:, None] + bearings + 1e-12)).sum()
+    def forget(self, card: Hashable) -> None:
+        self._cards.pop(card, None)
+
+    def first_player(self, card: Hashable) -> float | None:
+        """The chance that a card is player 1's, if it is either's. None for one that is too old."""
+        return self._firsts.get(card)
+
+    def first_player_by_path(self, bearings: Vector) -> float:
+        one, two = self._seats @ bearings + 1e-9
+        return float(one / (one + two))
+
+    def odds_of_path(self, bearings: Vector) -> float:
+        """How much likelier the bearings are from one of the seats than from anywhere."""
+        return float(self._seats.mean(axis=0) @ bearings * len(SEATS))
+
+    def _by_direction(self, source: Source) -> float:
+        """A first guess: 1 if the card came from nearer player 1's seat, or else 0."""
+        one, two = self.places
+        return float((source.direction.conjugate() * (one - two)).real > 0)
+
+    def _so_far(self) -> Vector:
+        return np.array([self._firsts[card] for card in self._cards])
+
+    def _sorted(self, afresh: bool) -> Sorting:
+        sorter = Sorter(list(self._cards.values()))
+        best = sorter.improved(self._so_far())
+        if not afresh:
+            return best
+        best = sorter.improved(best.firsts)
+        for guess in sorter.first_guesses():
+            other = sorter.improved(sorter.improved(guess).firsts)
+            best = other if other.merit > best.merit + _CLEARLY_BETTER else best
+        return best
+
+    def _number(self, sorting: Sorting) -> None:
+        seatings, firsts = sorting.seatings, sorting.firsts
+        one, two = (
+            complex(SEATS[at]) for at in np.unravel_index(seatings.argmax(), seatings.shape)
+        )
+        if self._count > _SETTLED:
+            in_order = float((firsts - 0.5) @ (self._so_far() - 0.5)) >= 0
+        else:
+            in_order = self._is_first(one, two)
+        way = 1 if in_order else -1
+        self.places = (one, two) if in_order else (two, one)
+        self._seats = np.array([seatings.sum(axis=1), seatings.sum(axis=0)])[::way]
+        self._firsts = dict(
+            zip(self._cards, (firsts if in_order else 1 - firsts).tolist(), strict=True)
         )
 
-    def player_odds(self, bearings: Vector) -> float:
-        """How much likelier the bearings are from one of the seats than from anywhere."""
-        seats = (self._chances.sum(axis=0) + self._chances.sum(axis=1)) / 2
-        return float(seats @ bearings * len(SEATS) + _STRAY)
-
-    def side_odds(self, pile: Pile, bearings: Vector) -> float:
-        """The same, from where that pile's flips have come."""
-        ways = self._side_piles[pile]
-        return float(ways @ bearings / ways.mean() + _STRAY)
-
-    def _weigh(self) -> None:
-        logs = self._usual + sum(self._cards)
-        one, two = (complex(SEATS[at]) for at in np.unravel_index(logs.argmax(), logs.shape))
-        middle, along, *seats = self._table.in_picture([0, 1, one, two])
-        in_order = first_seat(seats[0] - middle, seats[1] - middle, along - middle)
-        for pair in ((one, two), (two, one)):
-            moved = max(abs(now - before) for now, before in zip(pair, self.places, strict=True))
-            if len(self._cards) > _SETTLED and moved < _SAME_SEAT:
-                in_order = pair[0] == one
-        self._before = self.places
-        self.places = first, second = (one, two) if in_order else (two, one)
-        # Of a pair's two orders, the one nearer to the likeliest seats has their numbers.
-        nearer = np.abs(SEATS - first) ** 2 - np.abs(SEATS - second) ** 2
-        chances = np.exp(logs - logs.max()) * (nearer[:, None] <= nearer)
-        self._chances = chances / chances.sum()
+    def _is_first(self, one: complex, other: complex) -> bool:
+        middle, along, this, that = self._table.in_picture([0, 1, one, other])
+        return first_seat(this - middle, that - middle, along - middle)

@@ -15,7 +15,7 @@ import cv2
 import numpy as np
 
 from vision.quads import Image, Quad, Vector, straighten
-from vision.reading.readings import BACK, FACES, Belief, Reading
+from vision.reading.readings import BACK, FACES, FaceOdds, Reading
 
 _SIZE = (12, 16)  # px; coarse, so that an outline a little off gives the same look
 _ALIKE = 0.25  # the difference between two looks, as a share of their contrast
@@ -45,7 +45,7 @@ class DeckBack:
 
 def as_back(reading: Reading) -> Reading:
     logs = np.where(np.arange(len(FACES)) == BACK, 0.0, _SURELY)
-    return replace(reading, face_down=True, belief=Belief(logs, 1.0), whole=1.0)
+    return replace(reading, face_down=True, odds=FaceOdds(logs, 1.0), whole=1.0)
 
 
 def side_piles_among(
@@ -58,7 +58,7 @@ def side_piles_among(
             math.dist(one.centre, at.centre) + math.dist(at.centre, other.centre) for at in cards
         )
         between = sum(way < _IN_LINE * apart for way in ways) - 2
-        faces = {card.belief.best for card in (one, other) if card.belief.chances.max() > 0.9}
+        faces = {card.odds.best for card in (one, other) if card.odds.chances.max() > 0.9}
         in_a_row = _ROW[0] < apart / one.length < _ROW[1] and between == 2
         if in_a_row and len(faces - {BACK}) < 2 and look_of(one).is_like(look_of(other)):
             return [one, other]

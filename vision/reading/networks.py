@@ -25,7 +25,8 @@ from vision.quads import (
     straighten,
 )
 from vision.reading import reader_outputs as out
-from vision.reading.readings import BACK, Belief, Outline, Reading
+from vision.reading.hands import HandNetworks
+from vision.reading.readings import BACK, FaceOdds, Outline, Reading
 from vision.reading.runtime import open_model
 
 LEAST_SCORE = 0.2  # the reader weeds out false outlines, so the detector may be generous
@@ -43,11 +44,15 @@ class Weights:
     detector: Path
     reader: Path
     index_reader: Path
+    palms: Path
+    landmarks: Path
+    tracker: Path  # its fitted numbers
 
-    @property
-    def tracker(self) -> Path:
-        """The tracker's fitted numbers, which go with these networks."""
-        return self.detector.with_name("tracker.json")
+    @classmethod
+    def in_folder(cls, folder: Path) -> Weights:
+        networks = ("detector", "reader", "index_reader", "palms", "landmarks")
+        paths = {name: folder / f"{name}.onnx" for name in networks}
+        return cls(**paths, tracker=folder / "tracker.json")
 
 
 @dataclass(frozen=True)
@@ -76,6 +81,7 @@ class Networks:
         self.weights = weights
         self._detector, self._reader = open_model(weights.detector), open_model(weights.reader)
         self._index_reader = open_model(weights.index_reader)
+        self.hands = HandNetworks(weights.palms, weights.landmarks)
 
     def detect(self, picture: Image, zoom: float = 1.0) -> list[Outline]:
         """Top cards, best first, with their corners multiplied by ``zoom``.
@@ -137,13 +143,13 @@ class Networks:
         logs = np.concatenate([(suits[:, None] + ranks[:13]).ravel(), ranks[13:]])
         handled = float(_sigmoid(row[out.HANDLED]))
         weight = max(cut.trust * (1 - handled) ** 2, 0.01)
-        belief = Belief(logs * weight, weight)
+        odds = FaceOdds(logs * weight, weight)
         mirrored = float(row[out.MIRRORED]) * (-1 if mirror else 1)
         return Reading(
             cut.corners[order],
             outline.score,
-            belief.best == BACK,
-            belief,
+            odds.best == BACK,
+            odds,
             cut.trust,
             handled,
             cut.grip / outline.length,

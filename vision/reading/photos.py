@@ -53,14 +53,12 @@ def read_middle(reader: CardReader, picture: Image) -> Answer:
     if best is None or support(best) < _FOUND:
         return Answer(None, 0.0, sure=False)
     group = alike(best)
-    belief = sum((reading.belief for reading in group[1:]), group[0].belief)
+    odds = sum((reading.odds for reading in group[1:]), group[0].odds)
     # Any patterned oblong can pass for a back or a joker, so those must also be plainly a card.
-    if belief.best >= JOKER_FACE and (support(best) < _PLAINLY or best.squareness < _NARROWEST):
+    if odds.best >= JOKER_FACE and (support(best) < _PLAINLY or best.squareness < _NARROWEST):
         return Answer(None, 0.0, sure=False)
     # The mean of the single readings' chances, so that one which disagrees leaves real doubt.
-    weights = [reading.belief.weight for reading in group]
-    chance = float(np.average([r.belief.rank_chance(belief.best) for r in group], weights=weights))
+    weights = [reading.odds.weight for reading in group]
+    chance = float(np.average([r.odds.rank_chance(odds.best) for r in group], weights=weights))
     chance *= max(reading.whole for reading in group)
-    return Answer(
-        "back" if belief.best == BACK else str(belief.card), round(chance, 3), chance >= SURE
-    )
+    return Answer("back" if odds.best == BACK else str(odds.card), round(chance, 3), chance >= SURE)

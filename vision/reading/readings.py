@@ -11,7 +11,7 @@ import numpy as np
 from referee.cards import DECK, JOKER, Card
 from vision.quads import Quad, Vector, centre_of, length_of
 
-FACES = (*DECK, JOKER, None)  # the order of a belief's entries; None is a back
+FACES = (*DECK, JOKER, None)  # the order of the odds; None is a back
 JOKER_FACE, BACK = len(DECK), len(DECK) + 1
 _LET_GO = 0.06  # share of a card under a hand, above which somebody may hold it
 _HALF_HIDDEN = 0.3  # the same, above which the hand is in the way
@@ -42,17 +42,17 @@ class Outline:
 
 
 @dataclass(frozen=True, eq=False)
-class Belief:
+class FaceOdds:
     """Weighted log-probabilities of each of ``FACES``."""
 
     total: Vector
     weight: float
 
-    def __add__(self, other: Belief) -> Belief:
-        return Belief(self.total + other.total, self.weight + other.weight)
+    def __add__(self, other: FaceOdds) -> FaceOdds:
+        return FaceOdds(self.total + other.total, self.weight + other.weight)
 
-    def scaled(self, share: float) -> Belief:
-        return Belief(self.total * share, self.weight * share)
+    def scaled(self, share: float) -> FaceOdds:
+        return FaceOdds(self.total * share, self.weight * share)
 
     @cached_property
     def chances(self) -> Vector:
@@ -80,7 +80,7 @@ class Belief:
     def best_rank_chance(self) -> float:
         return self.rank_chance(self.best)
 
-    def agreement(self, other: Belief) -> float:
+    def agreement(self, other: FaceOdds) -> float:
         """The chance that both are of the same card."""
         return float(self.chances @ other.chances)
 
@@ -89,7 +89,7 @@ class Belief:
 class Reading(Outline):
     """An outline as the reader corrected it, with what it shows."""
 
-    belief: Belief
+    odds: FaceOdds
     whole: float  # the chance that it is one card which no other covers
     handled: float  # the share of it under a hand
     grip: Vector  # card lengths from its centre to that share's

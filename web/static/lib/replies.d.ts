@@ -352,7 +352,7 @@ declare namespace Api {
     banner: Banner;
     cue: Cue | null;
   }
-  type Loss = "dark" | "frozen" | "no_frames";
+  type Loss = "dark" | "frozen" | "no_frames" | "fan";
   interface MatchLine {
     id: number;
     form: string;

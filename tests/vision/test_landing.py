@@ -8,25 +8,22 @@ import pytest
 
 from models import weights
 from referee.events import Pile, View
-from tests.readings import CORNERS, LEFT, MAP, card
+from tests.readings import LEFT, card, hand
 from vision.fitted import Fitted
 from vision.frames import Frame
 from vision.landing.association import link
+from vision.landing.piles import CentrePile
 from vision.landing.scheduling import needs_look
 from vision.landing.spotting import Spotter
+from vision.landing.still_cards import StillCard, Surroundings
 from vision.landing.tracks import Track
-from vision.layout.camera import Camera
 from vision.layout.finding import Finding
 from vision.layout.motion import Motion
-from vision.layout.piles import CentrePile
-from vision.layout.table_map import HEIGHT, WIDTH, TableMap, cell_of
-from vision.players.seats import SEATS, Seats, first_seat
-from vision.quads import project
-from vision.reading.backs import DeckBack, side_piles_among
+from vision.layout.table_map import HEIGHT, WIDTH, cell_of
 from vision.reading.readings import Outline
 from vision.tracker import Tracker
 
-FITTED = Fitted.load(weights.DETECTOR.with_name("tracker.json"))
+FITTED = Fitted.load(weights.FOLDER / "tracker.json")
 FRAME = 1 / 30
 
 
@@ -40,13 +37,22 @@ def picture(*places):
 
 
 class Script:
-    """Stands in for the networks: it finds the cards that it is told are ``shown``."""
+    """Stands in for the networks: it finds the cards that are ``shown``, and no hands."""
+
+    def keep(self, frame, table):
+        pass
+
+    def near(self, pile, card, time):
+        return []
 
     def look(self, frame, centre, length, slant):
         near = (each for each in self.shown if np.abs(each.centre - centre).max() < 1.1 * length)
         return [Outline(each.quad, each.score, False) for each in near]
 
-    def read(self, frame, outline, cuts):
+    def survey(self, frame, side):
+        return self.shown
+
+    def read(self, frame, outline, cuts=2):
         return next(each for each in self.shown if each.quad is outline.quad)
 
 
@@ -54,7 +60,7 @@ def frame_of(time, readings):
     pixels = np.full((600, 800, 3), 60, np.uint8)
     for reading in readings[::-1]:
         left, top = (reading.centre - [35, 50]).astype(int)
-        face = np.random.default_rng(reading.belief.best).integers(150, 250, (5, 4, 1), np.uint8)
+        face = np.random.default_rng(reading.odds.best).integers(150, 250, (5, 4, 1), np.uint8)
         pixels[top : top + 100, left : left + 70] = cv2.resize(face, (70, 100))[..., None]
         pixels[top + 100 - round(100 * reading.handled) : top + 100, left : left + 70] = 110
     return Frame.from_bgr(time, pixels)
@@ -62,10 +68,11 @@ def frame_of(time, readings):
 
 def sightings(*frames):
     """What is reported once a five of spades lies there. A frame lists the cards that it shows."""
-    spotter, tracker, reported = Spotter(script := Script()), None, []
+    script, tracker, reported = Script(), None, []
+    spotter = Spotter(script, script)
     beside, five = (card(*each).outline for each in (("9H", -2 * LEFT), ("5S",)))
     spotter.place(Finding(five.centre, beside.centre, [five.quad, beside.quad]), 0)
-    spotter.finder = None
+    spotter.pinned = True
     for number, shown in enumerate([[("5S",)]] * 60 + list(frames)):
         script.shown = [*(card(*each).outline for each in shown), beside]
         if look := spotter.look(frame_of(number * FRAME, [*script.shown, five])):
@@ -111,6 +118,22 @@ def test_a_card_under_a_hand_that_stays_is_reported_at_once_and_confirmed_later(
     assert (first.doubtful, last.doubtful, last.landed > 0.999) == (True, False, True)
 
 
+@pytest.mark.parametrize(("fingertip", "let_go"), [(0.5j, False), (1.1j, True)])
+def test_a_card_beside_an_arm_is_let_go_unless_a_fingertip_is_at_its_edge(fingertip, let_go):
+    still = StillCard(card("KD"), card("KD"), 0, coming=True)
+    for time in np.arange(12) * FRAME:
+        still.add(seen := card("KD", time=time), seen)
+        hands = [hand(90, LEFT + fingertip)]
+        still.note_release(Surroundings(True, True, moved_at=time, hands=hands.copy))
+    assert (still.let_go, still.is_pinched) == (let_go, not let_go)
+
+
+def test_a_card_that_lands_just_where_another_lies_never_takes_its_place():
+    four = [*flight("4S", 1j), *[[("4S", 0.02)]] * 8]
+    five = [[("5C", 0.05, 0.2)]] * 3 + [[("5C", 0.03)]] * 20
+    assert [str(each.card) for each in standing(sightings(*four, *five))] == ["4S", "5C"]
+
+
 def test_the_card_beneath_is_reported_when_the_top_is_taken_back():
     played = [*flight("KD", 1j), *[[("KD", 0.02)]] * 30]
     taken = [*flight("KD", 1j)[::-1], *[[("5S",)]] * 10]
@@ -127,7 +150,7 @@ def test_association_goes_by_the_face_where_two_cards_cross():
 def test_a_pile_is_looked_at_when_it_changes_and_not_for_what_moves_elsewhere():
     motion, pile = Motion(), CentrePile(Pile.LEFT, LEFT)
     motion.add(0, picture(LEFT))
-    pile.note_look([], motion, 0)
+    pile.note_look([], motion, Script(), 0)
     motion.add(0.1, picture(LEFT, 2 + 1j))
     assert not needs_look(pile, motion.footage, 0.1)
     motion.add(0.15, picture(LEFT, LEFT + 0.6j))
@@ -138,81 +161,3 @@ def test_repeated_frames_are_passed_over():
     motion = Motion()
     kept = [motion.add(n * FRAME, picture(n // 3 * 0.1 - 2)) for n in range(60)]
     assert kept[30:] == [True, False, False] * 10
-
-
-def test_flow_leads_back_to_where_a_card_came_from():
-    motion = Motion()
-    for number in range(10):
-        motion.add(number * FRAME, picture((9 - number) * (0.1 - 0.15j)))
-    shift = motion.footage.trace(0j, 9 * FRAME, backward=True).shift
-    assert abs(cmath.phase(shift / (0.1 - 0.15j))) < 0.2
-    assert abs(shift) > 1
-
-
-def test_the_map_undoes_a_slanted_view():
-    view = np.array([[100, -20, 400], [10, 55, 300], [0.06, 0, 1]])
-    places = (-1.9, -0.65, 0.65, 1.9)
-    quads = [TableMap(view).in_picture(list(place + CORNERS)) for place in places]
-    table = TableMap.of_row(*project(view, [[-0.65, 0], [0.65, 0]]), quads)
-    for place, quad in zip(places, quads, strict=True):
-        assert np.abs(np.array(table.on_map(quad)) - (place + CORNERS)).max() < 0.1
-
-
-def moved(pixels, degrees, shift):
-    matrix = cv2.getRotationMatrix2D((400, 300), degrees, 1) + np.c_[np.zeros((2, 2)), shift]
-    return cv2.warpAffine(pixels, matrix, (800, 600), borderMode=cv2.BORDER_REFLECT), matrix
-
-
-@pytest.mark.parametrize(
-    ("degrees", "shift"), [(1, (6, -4)), (6, (90, 40)), (180, (0, 0)), (90, (0, 0))]
-)
-def test_the_map_stays_on_the_table_when_the_camera_moves(degrees, shift):
-    table = cv2.resize(np.random.default_rng(0).integers(0, 255, (30, 40, 3), np.uint8), (800, 600))
-    camera, (after, matrix) = Camera(MAP), moved(table, degrees, shift)
-    camera.follow(Frame.from_bgr(0, table))
-    camera.follow(Frame.from_bgr(FRAME, after))
-    assert camera.table.in_picture([LEFT])[0] == pytest.approx(matrix @ [335, 300, 1], abs=4)
-
-
-def test_an_arm_over_half_of_the_table_does_not_move_the_map():
-    table = cv2.resize(np.random.default_rng(0).integers(0, 255, (30, 40, 3), np.uint8), (800, 600))
-    camera = Camera(MAP)
-    for number in range(30):
-        arm = np.roll(table[::-1], 5 * number, axis=0)
-        camera.follow(Frame.from_bgr(number * FRAME, np.hstack([table[:, :400], arm[:, 400:]])))
-    assert camera.table is MAP
-
-
-def bearings(degrees):
-    chances = np.exp(25 * np.cos(np.angle(SEATS) - np.radians(degrees)))
-    return chances / chances.sum()
-
-
-@pytest.mark.parametrize(
-    ("one", "two"),
-    [(90, 270), (120, 60), (90, 0), (180, 0), (180, 270)],
-    ids=["opposite", "side by side", "a corner", "the ends", "a far corner"],
-)
-def test_seats_are_learned_and_numbered_from_the_bottom_or_the_left(one, two):
-    seats = Seats(MAP)
-    for degrees in [two, one] * 6:
-        seats.note(Pile.LEFT, bearings(degrees), 0)
-    assert np.degrees(np.angle(seats.places)) % 360 == pytest.approx([one, two], abs=11)
-    assert seats.first_player(bearings(one)) > 0.95 > 0.05 > seats.first_player(bearings(two))
-
-
-def test_opposite_players_are_numbered_by_the_row_even_when_it_runs_up_the_picture():
-    right, left, up = np.array([1, 0]), np.array([-1, 0]), np.array([0, -1])
-    assert first_seat(right, left, up)
-    assert not first_seat(left, right, up)
-
-
-def test_two_like_cards_at_the_ends_of_a_row_are_backs_whatever_they_read_as():
-    names = {"3S": [-1.25, 2.55], "4C": [0], "KD": [1.3]}
-    cards = {card(name, off).outline: name for name, offs in names.items() for off in offs}
-
-    def look_of(reading):
-        return DeckBack(np.random.default_rng(ord(cards[reading][0])).random((16, 12, 3)))
-
-    assert [cards[each] for each in side_piles_among(list(cards), look_of)] == ["3S", "3S"]
-    assert not side_piles_among(list(cards)[1:], look_of)

@@ -1,0 +1,48 @@
+"""When a card landed, and whether another could have slipped in beneath it unseen."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from referee.events import View
+from vision.landing.looks import CORE
+from vision.landing.stacks import Stack
+from vision.landing.tracks import LIKELY, TRAVELLED, Track
+
+# Durations are in seconds.
+_FOLLOWED = 0.3  # no card can slip in beneath one that was in sight, alone, for only this long
+_MOMENT = 2.5  # frames; a card that is out of sight for no longer was followed without a break
+_SINKING = 0.05  # from the last glimpse of a card to its landing
+_REACHING = 0.15  # from the pile's hiding to a landing
+_LINGERING = 0.5  # how long a hand usually hides the card that it has laid
+
+
+def landing_time(track: Track, stack: Stack) -> float:
+    time, before = track.still.arrived, track.before
+    if stack.top and abs(track.travel) < TRAVELLED and stack.view is View.COVERED:
+        # It came under a hand or a card, some time before that moved away.
+        guess = max(stack.seen_at + _REACHING, min(time, stack.pile.moved_at) - _LINGERING)
+        if before and before.last.time > stack.seen_at:
+            glimpsed = before.last.time + _SINKING
+            guess = glimpsed if before.still.looks == 1 else max(guess, glimpsed)
+        time = min(time, guess)
+    return round(max(time, stack.landed_at + 0.001), 3)
+
+
+def company_of(track: Track, stack: Stack, loose: Sequence[Track]) -> list[Track]:
+    """The other cards that have been about since the pile was last seen."""
+    doubted = (card for card in stack.cards if card.landing.chance < LIKELY)
+    others = (each for each in (*loose, *doubted) if each not in (track, track.before))
+    return [each for each in others if each.last.time >= stack.seen_at]
+
+
+def is_crowded(stack: Stack, company: Sequence[Track]) -> bool:
+    """A top card that may only have been held there could have hidden another's landing too."""
+    over = any(stack.pile.distance(step) < CORE for each in company for step in each.steps)
+    return over or (stack.top is not None and stack.top.landing.chance < LIKELY)
+
+
+def was_followed(track: Track, stack: Stack, frame_gap: float) -> bool:
+    moment = _MOMENT * frame_gap
+    unbroken = track.first.time <= stack.seen_at + moment and track.longest_gap <= moment
+    return unbroken and track.still.arrived - stack.seen_at < _FOLLOWED
