@@ -266,9 +266,8 @@ def test_a_fair_head_start_is_offered_from_past_games(family):
     for _ in range(4):
         assert family.get("settings")["fair_cards"] is None
         family.play("Parent", loser_plays=3)
-    assert family.set(rules={"cards": [27, 13]})["fair_cards"]["cards"] == [27, 13]
-    family.play("Parent", loser_plays=3)
-    assert family.set(swap=True)["fair_cards"]["cards"] == [14, 26]
+    assert family.get("settings")["fair_cards"]["cards"] == [27, 13]
+    assert family.set(swap=True)["fair_cards"]["cards"] == [13, 27]
 
 
 def test_resuming_keeps_the_seats_and_the_house_rules(match):
