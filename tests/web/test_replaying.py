@@ -113,19 +113,19 @@ def test_spit_with_no_video_replays_with_drawn_cards_and_the_tug_of_war(app, sto
 
 
 def test_a_players_page_tells_them_something(family, visit):
-    for loser_plays in (1, 1, 3, 3):
+    for loser_plays in (1, 1, 1, 3, 3, 3):
         family.play("North", loser_plays)
     page = visit("#/players")
     page.locator(".ranked", has_text="South").click()
     expect(page.locator(".profile")).to_contain_text("South is getting faster.")
-    expect(page.locator(".entries")).to_contain_text("North leads by 4 games.")
+    expect(page.locator(".entries")).to_contain_text("North leads by 6 games.")
     assert page.locator(".chart").count() >= 2
     page.get_by_text("Rename, merge or delete").click()
     page.get_by_label("Name", exact=True).fill("<i>East</i>")
     page.keyboard.press("Enter")
     expect(page.locator("main h1")).to_have_text("<i>East</i>")
     page.get_by_role("link", name="All their games").click()
-    expect(page.locator(".entry")).to_have_count(4)
+    expect(page.locator(".entry")).to_have_count(6)
     page.get_by_role("searchbox").fill("31 Feb 1999")
     page.keyboard.press("Enter")
     expect(page.locator(".empty-state")).to_contain_text("Nothing matches")
@@ -142,7 +142,7 @@ def test_every_page_fits_and_axe_finds_nothing_serious(family, visit, width, sch
     root = page.url.split("#")[0]
     pages = "play remote setup rules settings history history?of=matches game/1 result/2 players"
     for path in (
-        *(f"#/{each}" for each in f"{pages} player/1 home".split()),
+        *(f"#/{each}" for each in f"{pages} player/1 roster evenings home".split()),
         "tv",
         "overlay",
         "phone",
