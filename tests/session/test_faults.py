@@ -214,7 +214,7 @@ def test_an_mjpeg_stream_drops_and_returns(store, networks):
     with MjpegServer(jpegs(2, 6)) as camera, refereeing(store, networks, camera.url) as live:
         plays(live, 1)
         told(live, "The picture is lost")
-        told(live, camera.url)
+        told(live, public_address(camera.url))
         time.sleep(3)
         seen = len(live.table.pipeline.refereeing.referee.calls)
         camera.frames += jpegs(6, 9)
