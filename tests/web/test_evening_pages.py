@@ -1,5 +1,7 @@
 """Whole evenings in real Chromium, and the pages round them."""
 
+import re
+
 from playwright.sync_api import expect
 
 from benchmarks.running import wait_for
@@ -110,3 +112,27 @@ def test_the_rules_page_gives_the_rules_of_the_game_that_is_on(family, visit):
     page = visit("#/rules")
     expect(page.locator(".lines")).to_contain_text("20 cards")
     expect(page.locator("text.number.of-1")).to_have_text("15")
+
+
+def test_the_television_and_a_phone_say_what_is_wrong(app, client, browser):
+    client.post("/api/settings", json={"source": "phone"})
+    client.post("/api/evening", json={"players": ["Ann", "Bob", "Cy"], "form": "knockout"})
+    tv = browser.open(browser.serve(app) + "tv", ignore_https_errors=True)
+    expect(tv.get_by_role("alert")).to_contain_text("No picture")
+    tv.goto(client.post("/api/pairing", json={}).json["addresses"][-1]["url"])
+    tv.get_by_role("link", name="Use as a remote control").click()
+    expect(tv.locator(".standings")).to_be_visible()
+    client.delete("/api/pairing")
+    expect(tv.locator("body")).to_contain_text(re.compile("not paired yet|been unpaired"))
+    browser.excuse("403")
+    browser.excuse("net::ERR_")
+
+
+def test_a_long_dialog_opens_at_its_top(family, visit):
+    evening = family.post("evening", players=[f"P{n}" for n in range(26)], form="swiss")
+    for pair in evening["next"]:
+        family.post("evening/results", players=pair, winner=pair[0])
+    page = visit("#/player/1", viewport=PHONE)
+    page.get_by_text("Rename, merge or delete").click()
+    tap(page, "Merge with another player")
+    expect(page.get_by_role("dialog").get_by_role("heading")).to_be_in_viewport()

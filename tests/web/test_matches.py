@@ -169,6 +169,17 @@ def test_the_computer_remembers_who_played_it(family):
     assert family.get("computer")["name"] == "Ann"
 
 
+def test_the_computer_knows_its_own_count_after_a_lost_picture(family):
+    family.post("computer", against=1, seed=1, start=True)
+    family.lay(START + "1 left 6S 1; 1.2 left lost; 1.2 right lost", pause=8)
+    state = family.lay("0 left QD found; 0 right 3C found", pause=0.2)
+    played = [
+        c for c in state["calls"] if (c["call"], c["player"], c["withdrawn"]) == ("play", 2, False)
+    ]
+    computer = state["players"][1]
+    assert computer["cards_left"] == computer["fewest_left"] == 20 - len(played)
+
+
 def test_the_computer_waits_for_start(family):
     family.post("computer", against=5, seed=1)
     state = family.lay(START + "1 left 6S 1", pause=20)

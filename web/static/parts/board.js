@@ -57,7 +57,7 @@ export function eveningBoard(redraw) {
 
   /** @type {(evening: Api.EveningReport, ending: Api.Ending | null) => unknown} */
   return (evening, ending) =>
-    html`<section class="felt board ${evening.standings.length > 2 * MOST_ROWS ? "crowded" : ""}" aria-label="The evening">
+    html`<section class="felt board" aria-label="The evening">
       <div class="cloth">
         <header>
           <p>${ending ? `${ending.title}. ${ending.margin}` : evening.title}</p>
