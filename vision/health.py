@@ -16,10 +16,14 @@ from vision.videos import FEWEST_FRAMES
 
 _TOO_DARK = 34  # the brightest spots' luma, on a scale on which black is 16
 _FROZEN = 1.2  # seconds of identical frames; a working sensor is never free of noise
-_DIM = 75  # a card's paper is at least this bright in usable light
+_DIM = 75  # a card's lightest part is at least this bright in usable light
 _SMALL = 80  # px along a card; below this the index is a few pixels
 _BLURRED = 0.42  # the steepest step across a card's print, as a share of its contrast
 _WASHED_OUT = 0.3  # contrast of ink with paper, as a share of the paper's brightness
+_BRIGHT = 215  # luma of paper that a lamp may be shining on
+_CLIPPED = 233  # luma at which a camera can show no more; its scale ends at 235
+_FADED = 70  # luma of the darkest print, when the light has spilt into it
+_FREE = 0.05  # share of a card under a hand, up to which its print is judged
 
 
 class Loss(StrEnum):
@@ -63,7 +67,8 @@ ADVICE = {
         Advice("dim", "The table is too dark to be sure of every card. Add a lamp."),
         Advice(
             "blurred",
-            "The cards are blurred. Wipe the lens, or move the camera back until it focuses.",
+            "The cards are blurred. Turn off any background blur, as for video calls. "
+            "If there is none, wipe the lens, or move the camera back until it focuses.",
         ),
         Advice(
             "hunting",
@@ -75,6 +80,11 @@ ADVICE = {
             "Moving cards are blurred by a long exposure. Add light, "
             "or turn off the camera's low-light setting.",
         ),
+        Advice(
+            "burnt_out",
+            "The picture is too bright, and the cards' print is burnt out. "
+            "Lower the camera's exposure, or play on a paler table.",
+        ),
         Advice("glare", "Glare is washing out a card. Move the lamp or the camera to one side."),
         Advice(
             "small",
@@ -84,6 +94,10 @@ ADVICE = {
         Advice("close", "The piles are too close. Push them a finger's width apart."),
     )
 }
+_BRIGHT = 215  # luma of paper that a lamp may be shining on
+_CLIPPED = 233  # luma at which a camera can show no more; its scale ends at 235
+_FADED = 70  # luma of the darkest print, when the light has spilt into it
+_FREE = 0.05  # share of a card under a hand, up to which its print is judged
 
 
 class LossWatch:
@@ -135,18 +149,23 @@ def advise(frame: Frame, cards: list[Reading], frame_rate: float) -> list[Advice
     codes = ["slow"] if round(frame_rate) < FEWEST_FRAMES else []
     if len(cards) == 2 and overlap(cards[0].quad, cards[1].quad) > 0.01:
         codes.append("close")
-    for card in cards:
-        if card.length < _SMALL:
-            codes.append("small")
-        if card.handled > 0.05:
-            continue
-        inside = straighten(frame.luma, card.quad)[0][14:-14, 11:-11].astype(np.float32)
-        ink, paper = np.percentile(inside, [0.3, 95])
-        step = np.percentile(np.abs(inside[:, 2:] - inside[:, :-2]), 99.8) / max(paper - ink, 1)
-        if paper < _DIM:
-            codes.append("dim")
-        elif not card.face_down and step < _BLURRED and card.length >= _SMALL:
-            codes.append("blurred")
-        elif not card.face_down and paper > 215 and paper - ink < _WASHED_OUT * paper:
-            codes.append("glare")
+    codes += ["small" for card in cards if card.length < _SMALL]
+    codes += [code for card in cards if card.handled <= _FREE and (code := _fault(frame, card))]
     return [advice for code, advice in ADVICE.items() if code in codes]
+
+
+def _fault(frame: Frame, card: Reading) -> str | None:
+    """The code of what makes a card's print hard to read, if anything does."""
+    inside = straighten(frame.luma, card.quad)[0][14:-14, 11:-11].astype(np.float32)
+    darkest, middle, brightest = np.percentile(inside, [0.3, 50, 99.7])
+    contrast = max(brightest - darkest, 1)
+    if brightest < _DIM:
+        return "dim"
+    if card.face_down:
+        return None
+    step = np.percentile(np.abs(inside[:, 2:] - inside[:, :-2]), 99.8) / contrast
+    if step < _BLURRED and card.length >= _SMALL:
+        return "blurred"
+    if brightest > _BRIGHT and contrast < _WASHED_OUT * brightest:
+        return "glare"
+    return "burnt_out" if middle >= _CLIPPED and darkest > _FADED else None

@@ -24,7 +24,10 @@ from tests.scripts import heard
 from vision.frames import Frame
 from vision.layout.rows import left_to_right
 from vision.quads import corner_gap, decode_shape, encode_shape
+from vision.reading.black_decks import negative
 from vision.table import TableWatcher
+
+DISC = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (45, 45))
 
 
 def test_the_demo_is_refereed_from_end_to_end(saved_demo):
@@ -55,6 +58,16 @@ def test_piles_players_and_calls_outlast_what_happens_to_the_camera(networks, ch
     assert called_cards(sitting.referee, OPENING - 1) == true_cards(end=OPENING - 1)
 
 
+def test_a_deck_with_black_faces_is_refereed(networks):
+    refereeing = Refereeing(TableWatcher(networks), Referee())
+    for time, picture in demo_pictures():
+        paper = cv2.morphologyEx(
+            cv2.inRange(picture, (170,) * 3, (255,) * 3), cv2.MORPH_CLOSE, DISC
+        )
+        refereeing.see(Frame.from_bgr(time, cv2.copyTo(negative(picture), paper, picture)))
+    assert called_cards(refereeing.referee, OPENING - 1) == true_cards(end=OPENING - 1)
+
+
 def test_the_seats_are_given_as_places_in_the_picture(networks):
     (_, one), (_, two) = watch(networks).state().seats
     assert 0 < two < 0.3 < 0.7 < one < 1
@@ -78,6 +91,8 @@ def watch(networks, change=lambda picture: picture, side=1280, seen=None):
         (lambda picture: cv2.GaussianBlur(picture, (0, 0), 3.5), ["blurred"]),
         (lambda picture: cv2.resize(picture, (448, 252), interpolation=cv2.INTER_AREA), ["small"]),
         (lambda picture: cv2.convertScaleAbs(picture, alpha=0.25, beta=195), ["glare"]),
+        (lambda picture: cv2.convertScaleAbs(cv2.blur(picture, (3, 3)), alpha=2.4), ["burnt_out"]),
+        (negative, []),
         (lambda picture: picture[:200], ["no_piles"]),
     ],
 )

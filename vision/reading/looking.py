@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import replace
 
 import cv2
@@ -10,6 +11,7 @@ import numpy as np
 from vision.frames import Frame
 from vision.quads import DETECTOR_SIDE, Image, Vector
 from vision.reading.backs import DeckBack, as_back, side_piles_among
+from vision.reading.black_decks import DeckShade, has_black_paper, is_plain_face, negative
 from vision.reading.networks import Networks
 from vision.reading.readings import Outline, Reading
 
@@ -18,16 +20,19 @@ _SLANTED = 1.15  # a view that stretches the table more than this is straightene
 _CUT_MARGIN = 1.3  # times a card's extent: room for the reader to cut it out again
 _MIRROR_MEMORY = 0.9  # share of the evidence on mirroring that each new reading keeps
 _MIRROR_SURE = 8.0  # log-odds
+_OTHER_SHADE = 3  # one in so many surveys that find no face looks for the other shade of deck too
 _WHOLE = 0.5  # the reader's trust in an outline, above which a survey counts it as a card
 
 
 class CardReader:
-    """Looks at frames, and learns whether they are mirrored and what the deck's back is like."""
+    """Looks at frames, and learns whether they are mirrored and what the deck is like."""
 
     def __init__(self, networks: Networks) -> None:
         self._networks = networks
         self._mirror_odds = 0.0
         self._back: DeckBack | None = None
+        self._shade = DeckShade()
+        self._surveys = 0
 
     @property
     def mirrored(self) -> bool:
@@ -43,7 +48,7 @@ class CardReader:
         if slant is None or (stretch := float(np.abs(slant).sum(axis=1).max())) < _SLANTED:
             left, top, side = _square(frame, centre, length * VIEW_LENGTHS)
             small = frame.square(left, top, side, DETECTOR_SIDE)
-            found = self._networks.detect(small, side / DETECTOR_SIDE)
+            found = self._detect(small, side / DETECTOR_SIDE)
             return [
                 replace(each, quad=each.quad + np.array([left, top], np.float32)) for each in found
             ]
@@ -64,13 +69,13 @@ class CardReader:
                     np.float32
                 ),
             )
-            for each in self._networks.detect(small)
+            for each in self._detect(small)
         ]
 
     def read(self, frame: Frame, outline: Outline, cuts: int = 2) -> Reading:
         picture, corner = _cut_out(frame, outline)
         inside = replace(outline, quad=outline.quad - corner)
-        reading = self._networks.read(picture, inside, self.mirrored, cuts)
+        reading = self._read(picture, inside, cuts)
         if self._back and self._back.is_like(DeckBack.of(picture, reading.quad)):
             reading = as_back(reading)
         if reading.whole > 0.9 and not reading.face_down:
@@ -80,7 +85,12 @@ class CardReader:
     def survey(self, frame: Frame, side: int) -> list[Reading]:
         """Every whole top card in the frame, searched for at ``side`` px across."""
         small = frame.bgr(side)
-        outlines = self._networks.detect(small, frame.width / small.shape[1])
+        outlines = self._detect(small, frame.width / small.shape[1])
+        self._surveys += 1
+        if all(each.face_down for each in outlines) and self._surveys % _OTHER_SHADE == 0:
+            other = small if self._shade.is_black else negative(small)
+            found = self._networks.detect(other, frame.width / small.shape[1])
+            outlines += [new for new in found if not any(_is_at(new, old) for old in outlines)]
         cards = [self.read(frame, outline) for outline in outlines]
 
         def look_of(card: Reading) -> DeckBack:
@@ -93,6 +103,32 @@ class CardReader:
             back = self._back = look_of(side_piles[0])
             cards = [as_back(card) if back.is_like(look_of(card)) else card for card in cards]
         return [card for card in cards if card.whole > _WHOLE]
+
+    def _detect(self, picture: Image, zoom: float = 1.0) -> list[Outline]:
+        return self._networks.detect(negative(picture) if self._shade.is_black else picture, zoom)
+
+    def _read(self, picture: Image, outline: Outline, cuts: int) -> Reading:
+        """A black face passes for a back, so a black card that is no plain face is tried again."""
+        black = self._shade.is_black
+        reading = self._read_as(black, picture, outline, cuts)
+        if is_plain_face(reading):
+            self._shade.note(black and has_black_paper(picture, reading.quad))
+        elif (cuts > 1 or reading.face_down) and has_black_paper(
+            picture, reading.quad
+        ) is not black:
+            other = self._read_as(not black, picture, outline, cuts)
+            if is_plain_face(other):
+                self._shade.note(not black)
+                return other
+        return reading
+
+    def _read_as(self, black: bool, picture: Image, outline: Outline, cuts: int) -> Reading:
+        shown = negative(picture) if black else picture
+        return self._networks.read(shown, outline, self.mirrored, cuts)
+
+
+def _is_at(one: Outline, other: Outline) -> bool:
+    return math.dist(one.centre, other.centre) < other.length / 2
 
 
 def _square(frame: Frame, centre: Vector, side: float) -> tuple[int, int, int]:
