@@ -211,7 +211,8 @@ class Tracker:
 
     def _report(self, track: Track, stack: Stack) -> Iterator[Sighting]:
         time, gap = arriving.landing_time(track, stack), self._look.footage.frame_gap
-        found = track.opening and abs(track.travel) < TRAVELLED
+        first_seen = stack.top is None or stack.view is View.LOST
+        found = first_seen and track.opening and abs(track.travel) < TRAVELLED
         company = arriving.company_of(track, stack, self._loose)
         crowded = arriving.is_crowded(stack, company)
         yield from stack.notice_hidden(math.inf if crowded else time)

@@ -57,15 +57,17 @@ def uncovered_at(buried: Track, stack: Stack, tracks: Sequence[Track]) -> float 
     top, odds, time = stack.cards[-1], buried.odds, buried.last.time
     shown = [step for step in buried.steps if step.time > top.last.time]
     plain = (step.reading for step in shown if step.reading and step.reading.is_plain)
-    if not odds or not any(odds.agreement(each.odds) > LIKELY for each in plain):
+    if odds is None:
+        return None
+    # One look can mistake a suit, and so the top card for a buried one of its rank.
+    same_rank = top.odds is not None and top.odds.rank_chance(odds.best) > LIKELY
+    if sum(odds.agreement(each.odds) > LIKELY for each in plain) <= same_rank:
         return None
     since = shown[0].time
     top_has_left = any(
         each.earlier.get(top, 0) > LIKELY and top.last.hides(each.last) < 1 - _HIDES
         for each in tracks
     )
-    # One look can mistake a suit, and so the top card for a buried one of its rank.
-    same_rank = top.odds is not None and top.odds.rank_chance(odds.best) > LIKELY
-    if top_has_left or (top.last.hides(buried.last) > _HIDES and not same_rank):
+    if top_has_left or top.last.hides(buried.last) > _HIDES:
         return since if time - since >= _UNCOVERING else None
     return since if time - max(since, stack.pile.moved_at) > _SHOWING_BESIDE else None
