@@ -68,6 +68,25 @@ def test_a_deck_with_black_faces_is_refereed(networks):
     assert called_cards(refereeing.referee, OPENING - 1) == true_cards(end=OPENING - 1)
 
 
+def test_a_card_held_over_the_piles_is_named_as_a_fan_and_nothing_is_judged(networks):
+    _, table = next(demo_pictures(45, 46))
+    held, watcher, seen = (
+        cv2.resize(table[165:315, 282:420], None, fx=1.7, fy=1.7),
+        TableWatcher(networks),
+        [],
+    )
+    for number in range(180):
+        time, picture = number / 15, table.copy()
+        if 1 < time < 8:
+            left, top = 310 + round(14 * np.sin(2 * time)), 130 + round(14 * np.cos(2 * time))
+            picture[top : top + len(held), left : left + held.shape[1]] = held
+        seen += watcher.see(Frame.from_bgr(time, picture))
+        if number == 115:
+            assert [advice.code for advice in watcher.advice()] == ["fan"]
+    assert watcher.advice() == []
+    assert not [each for each in seen if each.card and 1 < each.time < 8]
+
+
 def test_the_seats_are_given_as_places_in_the_picture(networks):
     (_, one), (_, two) = watch(networks).state().seats
     assert 0 < two < 0.3 < 0.7 < one < 1

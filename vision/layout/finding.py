@@ -150,6 +150,8 @@ class Finder:
             self._glimpse, self._unchanged = now, 0
         else:
             self._unchanged += 1
+        if self._unchanged >= _SURVEYS_OF_A_VIEW:
+            self.fans = FanWatch()  # none keeps so still
         return self._unchanged < _SURVEYS_OF_A_VIEW
 
     def _survey(
