@@ -22,9 +22,12 @@ from session.storage.matches import Lineup
 from session.storage.sessions import Session, SessionKind
 from session.storage.settings import load_settings
 from session.storage.store import Store
+from vision.health import Loss
 from vision.reading.networks import Networks
 from vision.table import TableWatcher
 from vision.videos import Video
+
+_LONG_HIDDEN = 2.0  # seconds behind a fan, in all, in which plays are likely to have been missed
 
 
 @dataclass(frozen=True)
@@ -72,7 +75,8 @@ def replay_video(
         note = _watch(video, refereeing, progress)
         games = summarise_games(journal.referee.standing(), rules)
         if not games:
-            raise InputError(f"{video.name} shows cards but no play, so there is no game to keep.")
+            reason = f"{video.name} shows cards but no play, so there is no game to keep."
+            raise InputError(f"{reason} {note}" if note else reason)
         journal.session = replace(session, note=note, started=_began(saving, games[-1].start))
         keep_video(journal, saving.answer, is_dated=saving.filmed is not None)
     except DuplicateError as duplicate:
@@ -91,16 +95,33 @@ def last_written(path: Path) -> datetime:
 
 def _watch(video: Video, refereeing: Refereeing, progress: Callable[[float], None]) -> str | None:
     """Returns what was wrong with the file or its recording."""
+    hidden = last = 0.0
     for frame in video.frames():
         refereeing.see(frame)
+        if refereeing.watcher.loss is Loss.FAN:
+            hidden += frame.time - last
+        last = frame.time
         progress(frame.time)
     refereeing.finish()
+    fan = _fan_note(hidden)
     if not refereeing.referee.calls:
+        reason = f"{video.name} shows no cards in play"
         raise InputError(
-            f"{video.name} shows no cards in play; film both centre piles, face up and well lit."
+            f"{reason}. {fan}"
+            if fan
+            else f"{reason}; film both centre piles, face up and well lit."
         )
-    notes = [*video.warnings, refereeing.filming and refereeing.filming.trouble]
+    notes = [*video.warnings, fan, refereeing.filming and refereeing.filming.trouble]
     return " ".join(each for each in notes if each) or None
+
+
+def _fan_note(hidden: float) -> str | None:
+    if hidden < _LONG_HIDDEN:
+        return None
+    return (
+        f"Cards in a hand hid the piles for {hidden:.0f} s, and nothing was judged meanwhile. "
+        "Film from higher up or from one side."
+    )
 
 
 def _is_sure_to_be_refused(saving: Saving, session: Session) -> bool:

@@ -12,6 +12,7 @@ from session.display.state import Banner, Question
 from session.reports.call_words import headline
 from session.reports.endings import match_words
 from session.reports.shown import CallReport
+from vision.health import Loss
 
 _COUNTS = ("3", "2", "1", "Flip!")
 
@@ -65,6 +66,8 @@ def _not_playing(scene: Scene) -> Banner | None:
         return Banner("idle", "The video has ended", "Nothing more will be called.")
     if state.phase is Phase.PAUSED:
         return Banner("idle", "Paused", "Nothing is called until you resume.")
+    if source.lost is Loss.FAN:
+        return Banner("lost", "The piles are hidden", "Hold your cards further back.")
     if source.lost or source.size is None:
         return Banner("lost", "No picture", "Nothing is called until it is back.")
     if state.phase is Phase.WAITING or not scene.standing:

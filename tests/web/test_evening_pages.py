@@ -5,7 +5,9 @@ import re
 from playwright.sync_api import expect
 
 from benchmarks.running import wait_for
+from tests.tables import Watcher
 from tests.web.pages import LISTEN, PLAYS, banner, serious_faults, tap
+from vision.health import Loss
 
 PHONE = {"width": 360, "height": 640}
 
@@ -136,3 +138,17 @@ def test_a_long_dialog_opens_at_its_top(family, visit):
     page.get_by_text("Rename, merge or delete").click()
     tap(page, "Merge with another player")
     expect(page.get_by_role("dialog").get_by_role("heading")).to_be_in_viewport()
+
+
+def test_a_fan_in_the_way_is_not_called_a_lost_picture(family, visit, monkeypatch):
+    def see_a_fan(watcher, frame):
+        watcher.loss = Loss.FAN
+        return []
+
+    monkeypatch.setattr(Watcher, "see", see_a_fan)
+    family.lay(PLAYS)
+    page = visit("#/play")
+    expect(banner(page)).to_contain_text("The piles are hidden")
+    expect(page.locator("body")).not_to_contain_text("No picture")
+    family.post("evening", players=["Ann", "Bob", "Cy"], form="knockout")
+    expect(beside(page, "tv").get_by_role("alert")).to_contain_text("The piles are hidden")

@@ -25,9 +25,11 @@ let shown = null;
 /** Between games the banner is out of sight, and must not take this news with it. */
 function blindness(/** @type {Api.LiveState} */ state) {
   const isBlind = isLive(state) && (state.source?.lost || !state.source?.size);
-  return isBlind
-    ? html`<p class="blind-strip" role="alert">No picture. Nothing is called until it is back.</p>`
-    : nothing;
+  const news =
+    state.source?.lost === "fan"
+      ? "The piles are hidden. Hold your cards further back."
+      : "No picture. Nothing is called until it is back.";
+  return isBlind ? html`<p class="blind-strip" role="alert">${news}</p>` : nothing;
 }
 
 /** @param {Api.LiveState} state */

@@ -26,7 +26,8 @@ function badge({ source, recording }) {
   if (source.ended) return html`<span class="badge">The video has ended</span>`;
   const name = source.simulated ? "Demo" : source.kind === "file" ? "Video" : "Live";
   const kept = { off: "", table: " · recording the table", full: " · recording" }[recording];
-  return html`<span class="badge ${source.lost ? "" : "on-air"}">${source.lost ? "No picture" : name}${kept}</span>`;
+  const trouble = source.lost && (source.lost === "fan" ? "Piles hidden" : "No picture");
+  return html`<span class="badge ${trouble ? "" : "on-air"}">${trouble || name}${kept}</span>`;
 }
 
 /**
