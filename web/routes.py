@@ -9,7 +9,7 @@ from typing import TypeVar
 
 import msgspec
 from flask import Blueprint, Response, abort, request
-from msgspec import Struct
+from msgspec import Struct, inspect
 from werkzeug.routing import IntegerConverter
 
 from referee.errors import InputError
@@ -94,7 +94,7 @@ def body(kind: type[T]) -> T:
     try:
         return msgspec.json.decode(request.get_data(), type=kind)
     except (ValueError, RecursionError) as error:
-        raise _misunderstood(error) from error
+        raise _misunderstood(error, kind) from error
 
 
 def query(kind: type[T]) -> T:
@@ -103,14 +103,33 @@ def query(kind: type[T]) -> T:
     try:
         return msgspec.convert(sent, kind, strict=False)
     except ValueError as error:
-        raise _misunderstood(error) from error
+        raise _misunderstood(error, kind) from error
 
 
-def _misunderstood(error: Exception) -> InputError:
+def _misunderstood(error: Exception, kind: type) -> InputError:
     """msgspec says "Expected `float` >= 1 - at `$.size`", which is no sentence for a page."""
     if not isinstance(error, msgspec.ValidationError):
         return InputError("That request cannot be used: it is not a JSON object.")
     problem, _, field = str(error)[:_LONGEST_QUOTE].replace("`", "").partition(" - at $.")
+    choices = _choices(inspect.type_info(kind), field)
     for pattern, words in _PLAIN_WORDS.items():
         problem = re.sub(pattern, words, problem)
+    if choices:
+        problem += f"; choose from {', '.join(choices)}"
     return InputError(f"That request cannot be used: {field or 'it'} {problem}.")
+
+
+def _choices(kind: inspect.Type, path: str) -> list[str]:
+    """The words that the field at a dotted ``path`` takes, if it takes only some."""
+    name, _, rest = path.partition(".")
+    match kind:
+        case inspect.EnumType():
+            return [str(member.value) for member in kind.cls]
+        case inspect.LiteralType():
+            return [str(value) for value in kind.values]
+        case inspect.UnionType():
+            return [choice for each in kind.types for choice in _choices(each, path)]
+        case inspect.StructType() | inspect.DataclassType():
+            fields = {field.encode_name: field.type for field in kind.fields}
+            return _choices(fields[name], rest) if name in fields else []
+    return []
