@@ -24,7 +24,8 @@ _MEDALS = {1: "#ffd15c", 2: "#dfe5e2", 3: "#e8a871"}
 
 def poster(evening: EveningDetails) -> bytes:
     """A PNG."""
-    podium, others = evening.standings[:3], evening.standings[3:_MOST_LISTED]
+    podium = evening.podium
+    others = [row for row in evening.standings if row not in podium][: _MOST_LISTED - len(podium)]
     below_list = _FLOOR + 40 + _LINE * len(others)
     height = below_list + (_HIGHLIGHTS if evening.highlights else 0) + 100
     picture = Image.new("RGB", (_WIDTH, height), _FELT)

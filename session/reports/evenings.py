@@ -16,6 +16,7 @@ TITLES = {
     Form.KNOCKOUT: "Knockout",
 }
 _KNOCKOUT_ROUNDS = {2: "Final", 4: "Semi-final", 8: "Quarter-final"}
+_PODIUM_STEPS = 3
 
 
 class StandingRow(Struct, frozen=True):
@@ -59,6 +60,7 @@ class EveningReport(Struct, frozen=True, kw_only=True):
     waiting: list[str]  # those with no game now, the next to play first
     announcement: str
     standings: list[StandingRow]
+    podium: list[StandingRow]
     played: int
 
 
@@ -85,6 +87,7 @@ def evening_report(stored: StoredEvening, camera: Pairing | None = None) -> Even
         waiting=waiting,
         announcement=_outcome(rows) if finished else _whos_on(evening.form, lines, stays, waiting),
         standings=rows,
+        podium=_podium(rows),
         played=len(evening.results),
     )
 
@@ -104,6 +107,12 @@ def pairing_line(stored: StoredEvening, pairing: Pairing) -> PairingLine:
 def winners(rows: list[StandingRow]) -> list[str]:
     """Nobody wins an evening without winning a game."""
     return [row.name for row in rows if row.place == 1 and row.won]
+
+
+def _podium(rows: list[StandingRow]) -> list[StandingRow]:
+    """An evening that ends early can leave people high in the standings who never played."""
+    placed = [row for row in rows if row.place <= _PODIUM_STEPS and (row.won or row.lost)]
+    return placed[:_PODIUM_STEPS]
 
 
 def _is_played_out(evening: Evening) -> bool:

@@ -12,6 +12,7 @@ from tests.stored import won_by
 from tests.tables import Family
 
 FOUR = ["Ann", "Bob", "Cy", "Di"]
+FORMS = "choose from winner-stays, round-robin, swiss, knockout."
 BEST_OF_3 = {"match": "best-of", "match_target": 3}
 OPENING = START + "1 left 6S 1; 1.5 right 8C 2"
 THE_REST = won_by(1).split("1.00 left 6S 1;")[1]
@@ -118,7 +119,7 @@ def test_a_typed_result_is_a_game_like_any_other(family, speedref, tmp_path):
         ("evening", {"players": ["Ann"], "form": "swiss"}, "2 to 64"),
         ("evening", {"players": [f"P{n}" for n in range(65)], "form": "swiss"}, "2 to 64"),
         ("evening", {"players": ["Eve", "eve"], "form": "swiss"}, "twice"),
-        ("evening", {"players": FOUR, "form": "ladder"}, "form cannot be 'ladder'"),
+        ("evening", {"players": FOUR, "form": "ladder"}, f"form cannot be 'ladder'; {FORMS}"),
         ("evening", {"players": FOUR, "form": "swiss"}, "still going on"),
         ("evening/results", {"players": ["Bob", "Di"], "winner": "Di"}, "not drawn"),
         ("evening/results", {"players": ["Ann", "Cy"], "winner": "Di"}, "Ann or Cy"),
@@ -169,6 +170,16 @@ def test_an_evening_that_nobody_ended_does_not_take_next_weeks_games(family):
     family.lay(START)
     assert family.get("state")["evening"]["ended"]
     family.set(names=["Eve", "Fay"])
+
+
+@pytest.mark.parametrize("form", ["winner-stays", "round-robin", "swiss", "knockout"])
+def test_only_those_who_played_stand_on_the_podium(family, form):
+    evening = start(family, form, [*FOUR, "Eve"])
+    assert evening["podium"] == []
+    pair = evening["next"][0]
+    on_podium = [row["name"] for row in send(family, pair)["podium"]]
+    assert on_podium[0] == min(pair)
+    assert set(on_podium) <= set(pair)
 
 
 def test_the_ending_its_files_and_the_season(family):

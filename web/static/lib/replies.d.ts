@@ -163,6 +163,7 @@ declare namespace Api {
     waiting: string[];
     announcement: string;
     standings: StandingRow[];
+    podium: StandingRow[];
     played: number;
     results: PairingLine[];
     highlights: Highlight[];
@@ -191,6 +192,7 @@ declare namespace Api {
     waiting: string[];
     announcement: string;
     standings: StandingRow[];
+    podium: StandingRow[];
     played: number;
   }
   interface Explanation {

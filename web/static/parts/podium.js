@@ -11,9 +11,9 @@ const ABSENCES = { sitting_out: "sitting out", left: "left" };
 export const longest = (texts) => texts.reduce((a, b) => (b.length > a.length ? b : a), "");
 
 /** @param {Api.EveningReport} evening */
-export const podium = ({ standings }) =>
+export const podium = (evening) =>
   html`<ol class="podium" aria-label="The podium">
-    ${standings.slice(0, 3).map(
+    ${evening.podium.map(
       ({ name, place, won }) =>
         html`<li class="step-${place}">
           <bdi .style=${fitted(longest(name.split(" ")))}>${name}</bdi><span><b>${place}</b>${counted(won, "win")}</span>
