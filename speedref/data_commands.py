@@ -49,7 +49,7 @@ def export(
     ] = None,
     data_dir: DataDir = None,
 ) -> None:
-    """Write a session as CSV, JSON or an archive, or one call as a captioned MP4."""
+    """Write a session as CSV, JSON or an archive, or a call as a clip."""
     if (form is Format.CLIP) != (call is not None):
         raise InputError("--format clip and --call go together.")
     with open_store(data_dir) as store:
@@ -73,7 +73,7 @@ def export(
 def import_archives(
     files: Annotated[list[Path], typer.Argument(metavar="ARCHIVE...")], data_dir: DataDir = None
 ) -> None:
-    """Add sessions that `export --format archive` wrote, on this computer or another."""
+    """Add sessions that `export --format archive` wrote."""
     failed = False
     with open_store(data_dir) as store:
         for file in files:

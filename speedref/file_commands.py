@@ -84,7 +84,7 @@ def replay(
     ] = False,
     data_dir: DataDir = None,
 ) -> None:
-    """Referee a recording as fast as possible, or print a stored session."""
+    """Referee a video as fast as possible, or print a stored session."""
     path = pasted_path(what)
     if not path.is_file() and re.fullmatch(r"last|[\d-]+[0-9a-f]*", what):
         _replay_session(what, as_json, rules, rejudge, data_dir)

@@ -31,14 +31,17 @@ _MAC_APP = {
 def icon(
     remove: Annotated[bool, typer.Option("--remove", help="Take the icon away again.")] = False,
 ) -> None:
-    """Add an icon that opens speedref to this user's apps, on macOS or Linux."""
+    """Add a speedref icon to your apps, on macOS or Linux."""
     if sys.platform == "win32":
         raise InputError("On Windows, the installer adds the icon.")
-    if remove:
-        remove_icon()
-    else:
+    if not remove:
         add_icon()
-    print(f"{'Removed' if remove else 'Added'} {icon_path()}.")
+        print(f"Added {icon_path()}.")
+    elif icon_path().exists():
+        remove_icon()
+        print(f"Removed {icon_path()}.")
+    else:
+        print("There is no icon to remove.")
 
 
 class FirstRunOffer:

@@ -20,7 +20,7 @@ def score(
     folder: Annotated[Path, typer.Argument(help="A folder of saved reports, or one report.")],
     as_json: AsJson = False,
 ) -> None:
-    """Referee saved reports again, and say which of their fixes are still needed."""
+    """Referee saved reports again, and say what is still wrong."""
     # Imported here so that commands which need no vision start at once.
     from session.exchange.report_scores import score_report
 
@@ -42,6 +42,8 @@ def score(
 
 
 def _reports_in(folder: Path) -> list[Path]:
+    if not folder.exists():
+        raise InputError(f"{folder} does not exist; check the path.")
     found = (path for path in folder.rglob("[!.]*") if path.suffix.lower() == ".zip")
     paths = [folder] if folder.is_file() else sorted(found)
     if not paths:

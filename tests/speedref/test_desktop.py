@@ -95,6 +95,17 @@ def test_a_macs_icon_is_an_app_that_may_ask_for_the_camera(home, speedref):
     assert "NSCameraUsageDescription" in plistlib.loads((contents / "Info.plist").read_bytes())
     assert shlex.quote(sys.executable) in (contents / "MacOS" / "speedref").read_text("utf-8")
     assert (speedref("icon", "--remove").code, contents.exists()) == (0, False)
+    assert speedref("icon", "--remove").out == "There is no icon to remove.\n"
+
+
+def test_help_cuts_no_command_short(speedref):
+    assert "..." not in speedref("--help").out.partition("Commands:")[2]
+
+
+def test_scoring_tells_a_missing_folder_from_an_empty_one(speedref, tmp_path):
+    (tmp_path / "empty").mkdir()
+    assert "holds no reports" in speedref("score", str(tmp_path / "empty")).err
+    assert "does not exist" in speedref("score", str(tmp_path / "missing")).err
 
 
 @pytest.mark.parametrize("command", ["play", "replay", "history"])
