@@ -66,6 +66,12 @@ def test_one_dealer_is_not_split_between_two_seats():
     assert min(firsts(*deal)[0]) > 0.65
 
 
+def test_no_card_is_surely_one_persons_until_the_other_has_shown_where_they_sit():
+    run = [source(90, 90)] * 5
+    assert 0.9 < min(firsts(*run)[0]) <= max(firsts(*run)[0]) < 0.95
+    assert min(firsts(*run, source(270, 270))[0][:5]) > 0.98
+
+
 def test_arms_that_point_alike_are_told_apart_by_their_sleeves():
     played = [source(120, 90, sleeve=40), source(60, 90, sleeve=190)] * 8
     *_, dark, pale = firsts(*played, source(arm=90, sleeve=40), source(arm=90, sleeve=190))[0]

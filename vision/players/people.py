@@ -25,6 +25,8 @@ _SHADOW = 3.0  # times the usual error, by which such a colour is off
 _UNLIKE = 0.06  # and of any other
 _SHARES = np.array([0.5, 0.1, 0.9, 0.005, 0.995])  # of the cards, that the first may lay
 _USUAL_SHARES = np.array([0.8, 0.03, 0.03, 0.07, 0.07])  # the last two are one person alone
+_HARDLY_ANY = 0.1  # of the cards; with no more, nobody knows where the other person sits
+_NEIGHBOUR = 0.08  # the chance that they then sit close by, and laid a card after all
 _EXAMPLES = 16  # of the latest hands, whose colours a person's may be
 
 
@@ -111,10 +113,14 @@ class Sorter:
         for look in self._looks:
             by_hand *= look.foretell()
         by_hand = 0.5 + self._in_hand * (by_hand / by_hand.sum(axis=0) - 0.5)
-        share, merit_of_share = _share(whose @ self._played)
+        counts = whose @ self._played
+        share, merit_of_share = _share(counts)
         odds = self._seat.foretell(usual * by_arm) * by_hand * [[share], [1 - share]]
         merit += float(np.log(seatings.sum())) + merit_of_share
-        return Sorting(odds[0] / odds.sum(axis=0), seatings / seatings.sum(), merit)
+        doubt = _NEIGHBOUR if counts.min() <= _HARDLY_ANY * counts.sum() else 0
+        return Sorting(
+            np.clip(odds[0] / odds.sum(axis=0), doubt, 1 - doubt), seatings / seatings.sum(), merit
+        )
 
 
 def _parted(features: Vector, weights: Vector) -> Vector:

@@ -19,7 +19,7 @@ _SEAT_WIDTH = scatter(7)  # the place where one person's cards start varies by s
 # ones. So beside a hand that was seen to bring the card, more paths are taken for stray.
 _STRAY_BESIDE_A_HAND = 0.15
 _STRAY_AGAINST_A_HAND = 0.9
-_STRAY_FOR_SEATS = 0.65  # when seats are learned, lest one person's scattered paths make two
+_STRAY_FOR_SEATS = 0.25  # when seats are learned, lest one person's scattered paths make two
 _AGAINST = np.radians(70)  # between a path and an arm that disagree
 _SHOULDER = 3.0  # card lengths up the arm from the wrist
 # One person's arm mostly points the same way, sometimes far off, and rarely is found wrong.
