@@ -99,7 +99,8 @@ def test_games_are_forgotten_only_on_a_persons_word(tmp_path):
         with contextlib.closing(page):
             page.request("POST", "/without-history")
             assert page.getresponse().status == 303
-        assert "will be forgotten" in wait_for(lambda: served(app))["alerts"][0]["text"]
+        alerts = wait_for(lambda: (served(app) or {}).get("alerts"))
+        assert "will be forgotten" in alerts[0]["text"]
         app.process.terminate()
         app.process.wait(30)
 

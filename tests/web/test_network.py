@@ -2,6 +2,7 @@
 
 import http.client
 import selectors
+import threading
 
 import flask
 import ifaddr
@@ -43,7 +44,8 @@ def test_on_windows_a_kept_connection_is_looked_at_many_times_a_frame(monkeypatc
     waits, select = [], selectors.DefaultSelector.select
 
     def noting(self, timeout=None):
-        waits.append(timeout)
+        if threading.current_thread().name == "server":  # a worker waits for its own connection
+            waits.append(timeout)
         return select(self, timeout)
 
     app = flask.Flask(__name__)
