@@ -100,7 +100,7 @@ class Video:
             )
         stream.codec_context.options = {"max_pixels": str(MOST_PIXELS)}
         if width * height > 1920 * 1080 and not self.live:
-            stream.thread_type = "AUTO"
+            stream.codec_context.thread_type = "AUTO"
         else:
             stream.codec_context.thread_count = 1
         return stream
