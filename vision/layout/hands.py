@@ -17,7 +17,7 @@ from vision.layout.table_map import TableMap
 from vision.quads import Image, Vector
 from vision.reading.hands import HandNetworks, Palm
 
-_MEMORY = 0.4  # for which frames are kept, since a card is often known only after it has landed
+_MEMORY = 0.3  # for which frames are kept, since a card is often known only after it has landed
 _SPACING = 0.06  # between the frames that are kept
 _VIEW = 4.8  # across the square round a pile: a hand at a card's edge fits in it
 _VIEW_PX = 240

@@ -30,9 +30,8 @@ def _with_onnxruntime(path: Path) -> Model:
     options.intra_op_num_threads = options.inter_op_num_threads = 1
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")
     options.log_severity_level = 3
-    model: Model = onnxruntime.InferenceSession(
-        path.read_bytes(), options, providers=["CPUExecutionProvider"]
-    )
+    options.enable_cpu_mem_arena = False  # each model's would keep the most that it ever needed
+    model: Model = onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
     return model
 
 
