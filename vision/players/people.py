@@ -117,7 +117,9 @@ class Sorter:
         share, merit_of_share = _share(counts)
         odds = self._seat.foretell(usual * by_arm) * by_hand * [[share], [1 - share]]
         merit += float(np.log(seatings.sum())) + merit_of_share
-        doubt = _NEIGHBOUR if counts.min() <= _HARDLY_ANY * counts.sum() else 0
+        # Two people can pass for one only once a second card has been played.
+        one_sided = round(counts.sum()) > 1 and counts.min() <= _HARDLY_ANY * counts.sum()
+        doubt = _NEIGHBOUR if one_sided else 0
         return Sorting(
             np.clip(odds[0] / odds.sum(axis=0), doubt, 1 - doubt), seatings / seatings.sum(), merit
         )
