@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from benchmarks.scoring import read_truth
 from benchmarks.slips import REPORTS
 from models.training.filming import filmed
 from models.training.films import measuring_films
@@ -83,8 +84,7 @@ def _after_a_miss(fact: dict[str, Any], cards: list[_Card]) -> list[tuple[float,
 
 
 def _tally(path: Path, tally: _Tally) -> None:
-    lines = path.with_suffix(".truth.jsonl").read_text().splitlines()
-    facts = [fact for fact in map(json.loads, lines) if fact["call"] in LANDINGS]
+    facts = [fact for fact in read_truth(path) if fact["call"] in LANDINGS]
     cards = _cards(path)
     matched = _match(cards, facts)
     for card in cards:

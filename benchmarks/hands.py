@@ -76,9 +76,10 @@ def _tally(answers: list[_Answer], plays: list[dict[str, Any]]) -> Counter[str]:
     """The truth may number the players, and name the piles, either way round."""
 
     def answer_to(play: dict[str, Any]) -> int | None:
-        either_pile = (play | {"pile": each.sighting.pile} for each in answers)
-        pairs = zip(answers, either_pile, strict=True)
-        return next((each.player for each, fact in pairs if is_about(each.sighting, fact)), None)
+        for answer in answers:
+            if is_about(answer.sighting, play | {"pile": answer.sighting.pile}):
+                return answer.player
+        return None
 
     agree = [player == play["player"] for play in plays if (player := answer_to(play))]
     wrong = min(agree.count(True), agree.count(False))
