@@ -21,6 +21,7 @@ from benchmarks import (
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
 for command in (
     accuracy.scenes,
+    accuracy.photos,
     accuracy.films,
     accuracy.demo,
     hands.hands,

@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 from benchmarks.scoring import Score
-from models.training.evaluation import evaluate
+from models.training.evaluation import evaluate, validate
 from models.training.filming import film, filmed
 from models.training.films import DEMO, FILMS
 from models.training.shards import SHARD_SCENES, SceneStore, render_shard
@@ -38,6 +38,12 @@ def scenes(work: Path = Path("runs/scenes")) -> None:
     """Score the shipped weights on rendered stills of the art that training never saw."""
     held_out = render_shard(work, seed=3, number=0, scenes=SHARD_SCENES, held_out=True)
     print(json.dumps(evaluate(shipped_networks(), SceneStore([held_out]))))
+
+
+def photos(count: int = 100) -> None:
+    """Score the shipped weights on COUNT rendered photos of each validation group."""
+    for group, figures in validate(shipped_networks(), count).items():
+        print(json.dumps({"group": group, **figures}))
 
 
 def demo() -> None:

@@ -23,7 +23,9 @@ from session.storage.sessions import Session, SessionKind
 from session.storage.settings import load_settings
 from session.storage.store import Store
 from vision.health import Loss
+from vision.reading.letters import Letters
 from vision.reading.networks import Networks
+from vision.reading.signs import DeckLetters
 from vision.table import TableWatcher
 from vision.videos import Video
 
@@ -58,17 +60,19 @@ def replay_video(
     rules: Rules,
     progress: Callable[[float], None] = lambda seconds: None,
     saving: Saving | None = None,
+    letters: Letters | None = None,
 ) -> Replayed:
     """Raises InputError if it shows no game. Its games are stored all at once, or not at all."""
+    watcher = TableWatcher(networks, letters=DeckLetters(letters))
     if saving is None:
-        refereeing = Refereeing(TableWatcher(networks), Referee(rules))
+        refereeing = Refereeing(watcher, Referee(rules))
         return Replayed(refereeing.referee, _watch(video, refereeing, progress), None)
     session = Session.begin(saving.kind, Path(video.name).name, rules)
     session = replace(
         session, fingerprint=duplicates.fingerprint(saving.file) if saving.file else None
     )
     journal = Journal(saving.store, session, Lineup(saving.names))
-    refereeing, note = Refereeing(TableWatcher(networks), journal), None
+    refereeing, note = Refereeing(watcher, journal), None
     try:
         if not _is_sure_to_be_refused(saving, session):
             refereeing.record(load_settings(saving.store), lossless=True)

@@ -28,11 +28,13 @@ from session.storage.sessions import SessionKind, find_session, read_log
 from speedref.options import (
     AsJson,
     DataDir,
+    LettersChoice,
     RulesChoice,
     open_store,
     shipped_networks,
 )
 from speedref.printing import describe, print_calls, print_json, print_table, say
+from vision.reading.letters import Letters
 from vision.sources.paths import pasted_path
 
 if TYPE_CHECKING:
@@ -56,6 +58,7 @@ def replay(
     ],
     as_json: AsJson = False,
     rules: RulesChoice = None,
+    letters: LettersChoice = None,
     save: Annotated[
         bool, typer.Option("--save", help="Add the video's games to the history.")
     ] = False,
@@ -87,6 +90,8 @@ def replay(
     """Referee a video as fast as possible, or print a stored session."""
     path = pasted_path(what)
     if not path.is_file() and re.fullmatch(r"last|[\d-]+[0-9a-f]*", what):
+        if letters:
+            raise InputError("--letters is for a video; a stored session's cards are read already.")
         _replay_session(what, as_json, rules, rejudge, data_dir)
         return
     if rejudge:
@@ -116,7 +121,7 @@ def replay(
                 filmed=filmed and checked_date(filmed),
                 modified=last_written(path),
             )
-        replayed = _replay_with_progress(video, chosen, saving)
+        replayed = _replay_with_progress(video, chosen, saving, letters)
     referee = replayed.referee
     names = {call.game: clean_names(players) for call in referee.calls.values()}
     print_calls(referee.calls.values(), referee.withdrawn, chosen, as_json, names)
@@ -130,7 +135,9 @@ def replay(
         say(f"Saved as session {replayed.session}.")
 
 
-def _replay_with_progress(video: Video, rules: Rules, saving: Saving | None) -> Replayed:
+def _replay_with_progress(
+    video: Video, rules: Rules, saving: Saving | None, letters: Letters | None
+) -> Replayed:
     from rich.console import Console
     from rich.progress import Progress
 
@@ -140,7 +147,12 @@ def _replay_with_progress(video: Video, rules: Rules, saving: Saving | None) -> 
     with Progress(console=console, transient=True, disable=is_hidden) as bar:
         task = bar.add_task("Refereeing", total=video.duration)
         return replay_video(
-            video, shipped_networks(), rules, lambda time: bar.update(task, completed=time), saving
+            video,
+            shipped_networks(),
+            rules,
+            lambda time: bar.update(task, completed=time),
+            saving,
+            letters,
         )
 
 
@@ -197,17 +209,21 @@ def judge(
 
 
 def read(
-    images: Annotated[list[str], typer.Argument(metavar="IMAGE...")], as_json: AsJson = False
+    images: Annotated[list[str], typer.Argument(metavar="IMAGE...")],
+    as_json: AsJson = False,
+    letters: LettersChoice = None,
 ) -> None:
     """Name the top card of the pile in the middle of each picture."""
     from vision.reading.looking import CardReader
     from vision.reading.photos import read_middle
+    from vision.reading.signs import DeckLetters
     from vision.sources.stills import decode_picture
 
     networks, failed = shipped_networks(), False
     for image in images:
         try:
-            answer = read_middle(CardReader(networks), decode_picture(Path(image), image))
+            reader = CardReader(networks, DeckLetters(letters))
+            answer = read_middle(reader, decode_picture(Path(image), image))
         except InputError as error:
             say(str(error))
             failed = True

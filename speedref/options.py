@@ -12,6 +12,7 @@ import typer
 from session.errors import DiskFullError
 from session.storage.store import Store, data_folder
 from session.storage.tidying import tidy
+from vision.reading.letters import Letters
 from vision.sources.paths import pasted_path
 
 if TYPE_CHECKING:
@@ -21,6 +22,14 @@ AsJson = Annotated[bool, typer.Option("--json", help="Print JSON Lines, and noth
 RulesChoice = Annotated[
     str | None,
     typer.Option("--rules", metavar="PRESET|FILE", help="The rules; `speedref rules` lists them."),
+]
+LettersChoice = Annotated[
+    Letters | None,
+    typer.Option(
+        "--letters",
+        case_sensitive=False,
+        help="The letters on the deck's court cards. By default they are worked out.",
+    ),
 ]
 DataDir = Annotated[
     Path | None, typer.Option("--data-dir", help="Where history is kept. Also SPEEDREF_DATA.")

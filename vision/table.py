@@ -20,6 +20,7 @@ from vision.layout.rows import left_to_right
 from vision.quads import Vector
 from vision.reading.looking import CardReader
 from vision.reading.networks import Networks
+from vision.reading.signs import DeckLetters
 from vision.state import PileState, Point, TableState, share_of
 from vision.tracker import Tracker
 
@@ -33,10 +34,13 @@ _UPRIGHT = np.array([[-0.35, -0.5], [0.35, -0.5], [0.35, 0.5], [-0.35, 0.5]], np
 class TableWatcher:
     """Frames in, sightings out. Frames must come in order of time."""
 
-    def __init__(self, networks: Networks, may_freeze: bool = False) -> None:
+    def __init__(
+        self, networks: Networks, may_freeze: bool = False, letters: DeckLetters | None = None
+    ) -> None:
+        self.letters = letters or DeckLetters()
         self.loss: Loss | None = None
         self.piles_expected = 2
-        self._spotter = Spotter(CardReader(networks), HandFinder(networks.hands))
+        self._spotter = Spotter(CardReader(networks, self.letters), HandFinder(networks.hands))
         self._fitted = Fitted.load(networks.weights.tracker)
         self._losses = LossWatch(may_freeze)
         self._tracker: Tracker | None = None

@@ -5,8 +5,9 @@ from __future__ import annotations
 import json
 import math
 import multiprocessing
+from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import Annotated
@@ -19,7 +20,7 @@ from models import weights as shipped
 from models.training.art import MissingArtError, load_art
 from models.training.chance import Chance
 from models.training.detector import Detector
-from models.training.evaluation import evaluate
+from models.training.evaluation import evaluate, validate
 from models.training.export import export_detector, export_index_reader, export_reader
 from models.training.fitting import Network, Schedule, fit
 from models.training.index_reader import IndexReader
@@ -29,6 +30,14 @@ from models.training.warm_start import warm_start
 from vision.reading.networks import Networks, Weights
 
 _NORM_SCENES = 400  # scenes over which the loaded layers' statistics are measured
+
+
+@dataclass(frozen=True)
+class _Job:
+    name: str
+    network: Callable[[], Network]
+    export: Callable[[Network, SceneStore, Path], None]
+    steps: int
 
 
 def _show(progress: Progress, task: TaskID, name: str, step: int, loss: float) -> None:
@@ -45,6 +54,7 @@ def train(
     reader_steps: int = 31_000,
     index_steps: int = 21_000,
     rate: float = 0.002,
+    photos: Annotated[int, typer.Option(help="Validation photos in each group.")] = 100,
     start: Annotated[
         Path | None, typer.Option(help="A folder of exported models to carry on from.")
     ] = None,
@@ -70,26 +80,36 @@ def train(
             held_out = pool.submit(render, 0, held_out=True)
             rendered = pool.map(partial(render, held_out=False), range(shards))
             store = SceneStore(progress.track(rendered, shards, description="Rendering scenes"))
-        torch.manual_seed(seed)
-        detector, reader, index_reader = Detector(), Reader(), IndexReader()
-        jobs: list[tuple[str, Network, int]] = [
-            ("detector", detector, detector_steps),
-            ("reader", reader, reader_steps),
-            ("index-reader", index_reader, index_steps),
-        ]
-        for name, network, steps in jobs:
-            report = partial(
-                _show, progress, progress.add_task(f"Training the {name}", total=steps), name
-            )
-            if start:
-                batch = [store[index] for index in range(min(len(store), _NORM_SCENES))]
-                run_a_batch = partial(network.loss, Chance(seed), batch)
-                warm_start(network, start / f"{name.replace('-', '_')}.onnx", run_a_batch)
-            fit(network, store, Schedule(steps, rate, seed), work / f"{name}-{seed}.pt", report)
-    export_detector(detector, store, weights.detector)
-    export_reader(reader, store, weights.reader)
-    export_index_reader(index_reader, store, weights.index_reader)
-    print(json.dumps(evaluate(Networks(weights), SceneStore([held_out.result()]))))
+        jobs = (
+            _Job("index_reader", IndexReader, export_index_reader, index_steps),
+            _Job("reader", Reader, export_reader, reader_steps),
+            _Job("detector", Detector, export_detector, detector_steps),
+        )
+        for job in jobs:
+            _train(job, Schedule(job.steps, rate, seed), store, start, work, progress)
+    networks = Networks(weights)
+    figures = evaluate(networks, SceneStore([held_out.result()]))
+    print(json.dumps(figures | {"photos": validate(networks, photos)}))
+
+
+def _train(
+    job: _Job,
+    schedule: Schedule,
+    store: SceneStore,
+    start: Path | None,
+    work: Path,
+    progress: Progress,
+) -> None:
+    torch.manual_seed(schedule.seed)
+    network, name = job.network(), job.name.replace("_", " ")
+    if start:
+        batch = [store[index] for index in range(min(len(store), _NORM_SCENES))]
+        run_a_batch = partial(network.loss, Chance(schedule.seed), batch)
+        warm_start(network, start / f"{job.name}.onnx", run_a_batch)
+    task = progress.add_task(f"Training the {name}", total=job.steps)
+    checkpoint = work / f"{job.name}-{schedule.seed}.pt"
+    fit(network, store, schedule, checkpoint, partial(_show, progress, task, name))
+    job.export(network, store, work / f"{job.name}.onnx")
 
 
 if __name__ == "__main__":

@@ -15,6 +15,7 @@ from PIL import ImageDraw, ImageFont
 from platformdirs import user_cache_path
 
 from vision.quads import Image
+from vision.reading.letters import Letters
 
 FACE_WIDTH, FACE_HEIGHT = 160, 224  # px; finer than any scene shows a card
 JOKER_FACE, BACK_FACE = 52, 53  # faces 0 to 51 follow referee.cards.DECK
@@ -25,15 +26,23 @@ FONT_FOLDERS = (Path("/usr/share/fonts"), Path("/usr/share/texmf/fonts/opentype"
 PACKAGES = Path(__file__).with_name("debian-packages.txt")
 
 _TRAINING_SHEETS = """ancient_french anglo anglo_bitmap anglo_modern anglo_poker atlasnye bellot
-    berlin dondorf gnomangelo_bitmap orell paris rheinland tigullio plastic ornamental""".split()
+    berlin dondorf gnomangelo_bitmap orell paris rheinland tigullio plastic ornamental
+    slavic_costumes""".split()
 _HELD_OUT_SHEETS = ["lattmann", "neoclassical"]
-# Their letters are Cyrillic or Italian, so only their pictures are used.
-_PICTURE_SHEETS = ["slavic_costumes", "tarocco"]
+_PICTURE_SHEETS = ["tarocco"]  # its letters are Italian, so only its pictures are used
 _HELD_OUT_PICTURE_SHEETS = ["guyenne-classic"]  # its court cards have no index at all
 # Their indices reach into the middle of the card, so their pictures cannot be cut out.
 _WHOLE_ONLY_SHEETS = {"plastic", "ornamental"}
 _ENGLISH_INDEX_SHEETS = """anglo anglo_bitmap anglo_modern anglo_poker atlasnye bellot dondorf
     gnomangelo_bitmap tigullio neoclassical""".split()
+# Every other sheet has English letters.
+FOREIGN_SHEETS = {
+    "ancient_french": Letters.FRENCH,
+    "berlin": Letters.GERMAN,
+    "lattmann": Letters.GERMAN,
+    "rheinland": Letters.GERMAN,
+    "slavic_costumes": Letters.RUSSIAN,
+}
 
 _TRAINING_FONTS = """DejaVuS Liberation Nimbus C059 P052 URWBookman URWGothic FreeS FreeMono
     RobotoSlab Roboto- RobotoCondensed OpenSans Lato- Caladea Carlito LinLibertine_R LinBiolinum_R
@@ -149,6 +158,12 @@ def text_mask(font: Path, text: str) -> Image:
     page = PIL.Image.new("L", (70 * len(text) + 40, 120))
     ImageDraw.Draw(page).text((15, 10), text, fill=255, font=ImageFont.truetype(font, 64))
     return _trimmed(np.array(page))
+
+
+def can_print(font: Path, text: str) -> bool:
+    """A font prints the same thing for every character that it lacks."""
+    mask = text_mask(font, text)
+    return bool(mask.size) and not np.array_equal(mask, text_mask(font, "\uffff"))
 
 
 @cache

@@ -69,6 +69,8 @@ _EMBLEMS = [(1, 1), (1, 2), (1, 3), (2, 2)]
 
 def _plain(chance: Chance, art: Art, size: Vector) -> Image:
     picture = _ground(chance, size, _ink(chance) * chance.uniform(0.4, 1))
+    if chance.happens(0.15):
+        _bands(chance, picture)
     if chance.happens(0.4):
         inset, colour = chance.randint(4, 16), chance.colour(120).tolist()
         cv2.rectangle(
@@ -77,13 +79,27 @@ def _plain(chance: Chance, art: Art, size: Vector) -> Image:
     return picture
 
 
+def _bands(chance: Chance, picture: Image) -> None:
+    """Blocks of colour from edge to edge, which make one card look like several things."""
+    rows = picture if chance.happens(0.6) else picture.swapaxes(0, 1)
+    colour = chance.choice(
+        [_ink(chance), chance.colour(), chance.colour(0, 50), chance.colour(230)]
+    )
+    start, end = sorted(int(len(rows) * chance.choice([0, chance.random()])) for _ in range(2))
+    rows[start : end + len(rows) // 8] = colour
+    if chance.happens(0.6):
+        rows[::-1][start : end + len(rows) // 8] = colour
+
+
 def _advertisement(chance: Chance, art: Art, size: Vector) -> Image:
     """A logo and lines of words, upright or along the card, on a colour, a photo or white."""
     size = size[::-1] if (turned := chance.happens(0.45)) else size
-    ground = chance.choice([_ink(chance), chance.colour(), chance.colour(215)])
+    ground = chance.choice([_ink(chance), chance.colour(), chance.colour(215), chance.colour(235)])
     photo = chance.happens(0.25)
     picture = photo_patch(chance, art, *size.tolist()) if photo else _ground(chance, size, ground)
-    for _ in range(chance.randint(0, 3)):
+    if chance.happens(0.45):
+        _bands(chance, picture)
+    for _ in range(chance.choice([0, 0, 1, 1, 2, 3])):
         shape = np.zeros((64, 64), np.uint8)
         cv2.circle(shape, (32, 32), chance.choice([30, 30, 60]), (255,), chance.choice([-1, -1, 6]))
         logo = chance.choice([shape, shape, drawn_star(chance), drawn_pip(chance, 2)])
@@ -93,7 +109,7 @@ def _advertisement(chance: Chance, art: Art, size: Vector) -> Image:
     font, down = chance.choice(art.fonts), size[1] * chance.uniform(0.12, 0.5)
     for _ in range(chance.randint(1, 5)):
         words = text_mask(font, "".join(chance.choices(_LETTERS, k=chance.randint(3, 12))))
-        extent = np.array([size[0] * chance.uniform(0.45, 0.88), chance.log_uniform(8, 42)])
+        extent = np.array([size[0] * chance.uniform(0.3, 0.88), chance.log_uniform(8, 42)])
         _print(picture, words, np.array([size[0] / 2, down]), extent, ink)
         down += extent[1] * chance.uniform(1.1, 2.5)
     return np.ascontiguousarray(np.rot90(picture)) if turned else picture

@@ -9,8 +9,10 @@ from models.training.art import (
     BACK_FACE,
     FACE_HEIGHT,
     FACE_WIDTH,
+    FOREIGN_SHEETS,
     JOKER_FACE,
     Art,
+    can_print,
     index_mask,
     pip_mask,
     sheet_face,
@@ -18,12 +20,15 @@ from models.training.art import (
 )
 from models.training.backs import card_back
 from models.training.chance import Chance
-from models.training.glyphs import drawn_letter, drawn_pip, drawn_star
+from models.training.glyphs import DRAWN_LETTERS, drawn_letter, drawn_pip, drawn_star
+from models.training.lettering import Lettering
 from models.training.surfaces import pattern
-from referee.cards import RANKS
 from vision.quads import Image, Vector
+from vision.reading.letters import Letters
 
-LETTERS = {"english": "AJQK", "german": "ABDK", "french": "1VDR"}
+_INDEX_WIDTHS = {"J": 0.8, "1": 0.6, "Q": 1.1, "W": 1.15, "Д": 1.1}  # times the usual
+_TWO_CHARACTERS = 1.25  # likewise
+_STYLES = {"sheet": 12, "two-index": 44, "four-index": 27, "jumbo": 17}  # and how common each is
 _MAKERS_WORDS = ("PLAYING CARDS", "MADE IN", "No 808", "TRADE MARK", "POKER", "CASINO", "PLASTIC")
 
 
@@ -78,19 +83,28 @@ def _stamp(face: Image, mask: Image, x: float, y: float, ink: Vector) -> None:
     patch[:] = patch + (ink - patch) * (mask[..., None] * np.float32(1 / 255))
 
 
+def _lettering_of(sheet: str) -> Lettering:
+    return Lettering.of(FOREIGN_SHEETS.get(sheet, Letters.ENGLISH))
+
+
 class Deck:
     """One design of deck. Faces are drawn when first asked for, on white paper."""
 
     def __init__(self, chance: Chance, art: Art, style: str | None = None) -> None:
-        """``style`` is sheet, two-index, four-index, jumbo, german or french; any by default."""
+        """``style`` is sheet, two-index, four-index, jumbo or a country's ``Letters``.
+
+        By default, it is any of the first four, with any letters.
+        """
         self._seed, self._art = chance.getrandbits(48), art
-        self._faces: dict[int, Image] = {}
-        styles = ["sheet", "two-index", "four-index", "jumbo", "german", "french"]
-        style = style or chance.choices(styles, [14, 40, 18, 18, 5, 5])[0]
+        self.faces: dict[int, Image] = {}
+        letters = Letters(style) if style in list(Letters) else Letters.ENGLISH
+        self.lettering = Lettering.of(letters) if style else Lettering.any(chance)
+        style = style or chance.choices(list(_STYLES), list(_STYLES.values()))[0]
         self._sheet = chance.choice(art.decks) if style == "sheet" else None
+        if self._sheet:
+            self.lettering = _lettering_of(self._sheet)
         self._jumbo = style == "jumbo"
         self._four = style != "two-index" and chance.happens(0.25 if self._jumbo else 0.9)
-        self._letters = LETTERS.get(style, LETTERS["english"])
         self._font = chance.choice(art.fonts)
         self._bold = chance.choice([1, 1, 2, 3, 4])
         self._index_height = chance.uniform(30, 50) if self._jumbo else chance.uniform(14, 29)
@@ -128,9 +142,9 @@ class Deck:
         self.paper = 255 - chance.random() ** 2 * np.array([55, 25, 12]) - chance.uniform(0, 15)
 
     def face(self, face: int) -> Image:
-        if face not in self._faces:
-            self._faces[face] = self._draw(face, Chance(self._seed + face))
-        return self._faces[face]
+        if face not in self.faces:
+            self.faces[face] = self._draw(face, Chance(self._seed + face))
+        return self.faces[face]
 
     def _draw(self, face: int, chance: Chance) -> Image:
         if face == BACK_FACE:
@@ -239,20 +253,23 @@ class Deck:
                 _stamp(picture, np.full_like(mask, 255), *spot, np.full(3, 255.0))
                 _stamp(picture, mask[::turn, ::turn], *spot, ink)
 
+    def _glyph(self, chance: Chance, rank: int, text: str) -> Image:
+        """An index: drawn, or cut from a sheet that has it, or set in a font that has it."""
+        if self._own_letters and text in DRAWN_LETTERS:
+            return drawn_letter(chance, text)
+        if sheet := self._index_sheet:
+            foreign = [name for name in self._art.decks if name in FOREIGN_SHEETS]
+            for name in (sheet, *chance.sample(foreign, len(foreign))):
+                if _lettering_of(name).text(rank - 1) == text and index_mask(name, rank).size:
+                    return index_mask(name, rank)
+        fonts = (self._font, *chance.sample(self._art.fonts, len(self._art.fonts)))
+        return text_mask(next(font for font in fonts if can_print(font, text)), text)
+
     def _indices(self, picture: Image, chance: Chance, rank: int, pip: Image, ink: Vector) -> None:
-        text = dict(zip((1, 11, 12, 13), self._letters, strict=True)).get(rank, RANKS[rank - 1])
-        glyph = text_mask(self._font, text)
-        if self._own_letters and text in ("J", "Q", "K"):
-            glyph = drawn_letter(chance, text)
-        elif (
-            self._index_sheet
-            and text == RANKS[rank - 1]
-            and index_mask(self._index_sheet, rank).size
-        ):
-            glyph = index_mask(self._index_sheet, rank)
-        glyph = np.pad(glyph, 2)
+        text = self.lettering.text(rank - 1)
+        glyph = np.pad(self._glyph(chance, rank, text), 2)
         glyph = cv2.dilate(glyph, np.ones((self._bold, self._bold), np.uint8))
-        width = self._index_width * {"10": 1.25, "J": 0.8, "1": 0.6, "Q": 1.1}.get(text, 1)
+        width = self._index_width * _INDEX_WIDTHS.get(text, _TWO_CHARACTERS if text[1:] else 1)
         glyph = _fitted(glyph, width, self._index_height * (1.12 if text == "Q" else 1))
         small = _fitted(pip, self._small_pip, self._small_pip * self._pip_aspect)
         below = self._index_y + self._index_height / 2 + small.shape[0] / 2 + 3

@@ -3,15 +3,19 @@
 from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Iterable
 
 import numpy as np
 
 from models.training.shards import SceneStore
+from models.training.validation import GROUPS, Photo, photos
+from referee.cards import SUITS
 from vision.frames import Frame
 from vision.quads import corner_gap, length_of
 from vision.reading.looking import VIEW_LENGTHS, CardReader
 from vision.reading.networks import Networks
-from vision.reading.photos import SURE
+from vision.reading.photos import SURE, read_middle
+from vision.reading.signs import DeckLetters
 
 _FOUND = 0.1  # card lengths between true and found corners
 
@@ -49,3 +53,18 @@ def evaluate(networks: Networks, scenes: SceneStore) -> dict[str, float]:
     return {"cards": cards} | {
         f"{name}_%": round(100 * tally[name] / max(cards, 1), 1) for name in names
     }
+
+
+def validate(networks: Networks, count: int) -> dict[str, dict[str, int]]:
+    """How many photos are read rightly in each of the validation groups."""
+    return {group: _score_photos(networks, photos(group, count)) for group in GROUPS}
+
+
+def _score_photos(networks: Networks, group: Iterable[Photo]) -> dict[str, int]:
+    tally = Counter(right=0, sure_and_right=0, sure_and_wrong=0)
+    for photo in group:
+        answer = read_middle(CardReader(networks, DeckLetters(photo.letters)), photo.picture)
+        right = (answer.card and answer.card.rstrip("".join(SUITS))) == photo.rank
+        sure = answer.sure
+        tally.update(right=right, sure_and_right=sure and right, sure_and_wrong=sure and not right)
+    return dict(tally)

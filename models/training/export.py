@@ -10,11 +10,11 @@ import onnx
 import torch
 
 from models.training.chance import Chance
-from models.training.detector import Detector, detector_sample
+from models.training.detector import detector_sample
 from models.training.fitting import Network
-from models.training.index_reader import IndexReader, index_samples
+from models.training.index_reader import index_samples
 from models.training.quantising import quantise
-from models.training.reader import Reader, reader_sample
+from models.training.reader import reader_sample
 from models.training.shards import SceneStore
 from vision.quads import Image
 
@@ -53,7 +53,7 @@ def _export(network: Network, examples: list[Image], path: Path, any_size: bool)
         quantise(model, path, inputs, ["Conv", "Relu", "Add", "Concat", "Resize"], exact)
 
 
-def export_detector(detector: Detector, scenes: SceneStore, path: Path) -> None:
+def export_detector(detector: Network, scenes: SceneStore, path: Path) -> None:
     chance, count = Chance(0), min(len(scenes), _CALIBRATION_SCENES)
     _export(
         detector,
@@ -63,13 +63,13 @@ def export_detector(detector: Detector, scenes: SceneStore, path: Path) -> None:
     )
 
 
-def export_reader(reader: Reader, scenes: SceneStore, path: Path) -> None:
+def export_reader(reader: Network, scenes: SceneStore, path: Path) -> None:
     chance, count = Chance(0), min(len(scenes), _CALIBRATION_SCENES)
     samples = (reader_sample(chance, scenes[index]) for index in range(count))
     _export(reader, [sample[0] for sample in samples if sample], path, any_size=False)
 
 
-def export_index_reader(reader: IndexReader, scenes: SceneStore, path: Path) -> None:
+def export_index_reader(reader: Network, scenes: SceneStore, path: Path) -> None:
     chance, count = Chance(0), min(len(scenes), _CALIBRATION_SCENES)
-    corners = [corner for n in range(count) for corner, _ in index_samples(chance, scenes[n])]
+    corners = [corner for n in range(count) for corner, *_ in index_samples(chance, scenes[n])]
     _export(reader, corners, path, any_size=False)

@@ -9,6 +9,22 @@ from models.training.chance import Chance
 from vision.quads import Image
 
 _INK = (255,)
+_STEM, _BOWL = [(14, 8), (14, 64)], [(14, 8), (36, 8), (45, 15), (45, 28), (36, 35), (14, 35)]
+# Each letter's strokes, and the ends that have serifs.
+_STROKES = {
+    "B": ([_STEM, _BOWL, [(36, 35), (47, 42), (47, 57), (38, 64), (14, 64)]], _STEM),
+    "D": ([_STEM, [(14, 8), (34, 8), (44, 15), (47, 36), (44, 57), (34, 64), (14, 64)]], _STEM),
+    "R": ([_STEM, _BOWL, [(31, 35), (41, 47), (46, 64)]], [*_STEM, (46, 64)]),
+    "H": ([_STEM, [(46, 8), (46, 64)], [(14, 35), (46, 35)]], [*_STEM, (46, 8), (46, 64)]),
+    "V": ([[(13, 8), (30, 64), (47, 8)]], [(13, 8), (47, 8)]),
+    "W": ([[(8, 8), (19, 64), (30, 18), (41, 64), (52, 8)]], [(8, 8), (52, 8)]),
+    "G": (
+        [[(46, 18), (37, 8), (22, 8), (12, 19), (12, 53), (22, 64), (37, 64), (46, 56), (46, 39)]],
+        [(42, 39)],
+    ),
+    "Д": ([[(13, 56), (23, 8), (43, 8), (43, 56)], [(7, 68), (7, 56), (51, 56), (51, 68)]], []),
+}
+DRAWN_LETTERS = ("J", "Q", "K", *_STROKES)
 
 
 def _polygon(mask: Image, points: list[tuple[float, float]]) -> None:
@@ -43,12 +59,16 @@ def drawn_pip(chance: Chance, suit: int) -> Image:
 
 
 def drawn_letter(chance: Chance, letter: str) -> Image:
-    """J, Q or K in even strokes with slab serifs, the way that most makers cut them."""
+    """A letter in even strokes with slab serifs, the way that most makers cut them."""
     mask = np.zeros((76, 60), np.uint8)
     weight, serif = chance.randint(4, 10), chance.choice([0, 5, 8, 11])
 
     def stroke(*points: tuple[float, float]) -> None:
         cv2.polylines(mask, [np.array(points).round().astype(np.int32)], False, _INK, weight)
+
+    def serifs(*ends: tuple[float, float]) -> None:
+        for across, down in ends:
+            stroke((across - serif * 0.7, down), (across + serif * 0.7, down))
 
     if letter == "Q":
         turn, squareness = np.linspace(0, 2 * np.pi, 40), chance.uniform(0.35, 1)
@@ -62,12 +82,16 @@ def drawn_letter(chance: Chance, letter: str) -> Image:
             (40, 8), (40, 52), (35, 61), (26, 64), (17, 61), (12, 52), (12, chance.uniform(40, 52))
         )
         stroke((40 - serif * chance.uniform(1, 2), 8), (40 + serif, 8))
-    else:
+    elif letter == "K":
         stroke((16, 8), (16, 64))
         stroke((44, 8), (16, chance.uniform(36, 48)))
         stroke((chance.uniform(22, 30), 31), (45, 64))
-        for across, down in ((16, 8), (16, 64), (44, 8), (45, 64)):
-            stroke((across - serif * 0.7, down), (across + serif * 0.7, down))
+        serifs((16, 8), (16, 64), (44, 8), (45, 64))
+    else:
+        lines, ends = _STROKES[letter]
+        for line in lines:
+            stroke(*line)
+        serifs(*ends)
     left, top, width, height = cv2.boundingRect(mask)
     return mask[top : top + height, left : left + width]
 

@@ -35,6 +35,14 @@ def add_shine(picture: Image, shine: Image) -> Image:
     return cv2.add(picture, cv2.multiply(cv2.bitwise_not(picture), shine, scale=1 / 255))
 
 
+def _blinds(chance: Chance, side: int) -> Image:
+    """Hard stripes of sun and shade."""
+    angle, (down, across) = chance.uniform(0, np.pi), np.mgrid[:side, :side]
+    wave = np.sin((across * np.cos(angle) + down * np.sin(angle)) / chance.log_uniform(3, 20))
+    depth = chance.uniform(0.15, 0.4)
+    return np.asarray(1.1 - depth + depth * np.clip(wave * chance.uniform(2, 8), -1, 1), np.float32)
+
+
 def photograph(chance: Chance, picture: Image) -> Image:
     """Light a square scene unevenly and pass it through a cheap camera."""
     side = picture.shape[0]
@@ -42,6 +50,10 @@ def photograph(chance: Chance, picture: Image) -> Image:
     if chance.happens(0.2):
         shade = chance.noise(side, side, 3) * chance.log_uniform(2, 30)
         light *= 1 - np.clip(shade, 0, 1) * chance.uniform(0.15, 0.65)
+    if chance.happens(0.04):
+        light *= _blinds(chance, side)
+    if chance.happens(0.03):  # the exposure suits a dark table, and burns the cards out
+        light *= chance.uniform(1.3, 2)
     light *= chance.choice([1, 1, chance.uniform(0.25, 1), chance.uniform(1, 1.4)])
     cast = np.exp(chance.arrays.normal(0, chance.choice([0.02, 0.06, 0.16]), 3))
     lit = cv2.merge([light * float(level) for level in cast])

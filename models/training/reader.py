@@ -12,6 +12,7 @@ from models.training.art import JOKER_FACE
 from models.training.chance import Chance
 from models.training.cuts import jittered, miscut, spilled
 from models.training.fitting import Network, half_precision, stacked, standardise
+from models.training.lettering import sign_shares
 from models.training.optics import recolour
 from models.training.scenes import LaidCard, Scene
 from vision.quads import (
@@ -32,8 +33,8 @@ from vision.reading.reader_outputs import (
     MIRRORED,
     OUTPUTS,
     PLACES,
-    RANK,
     SIDEWAYS,
+    SIGN,
     SUIT,
     WHOLE,
 )
@@ -43,7 +44,7 @@ MIRRORED_SHARE = 0.25  # enough to read a mirrored card, and to notice that it i
 
 def _choose(chance: Chance, scene: Scene) -> LaidCard | None:
     tops = [card for card in scene.cards if card.is_top]
-    weights = [(1 - card.outside) ** 4 * (0.3 if card.face > JOKER_FACE else 1) for card in tops]
+    weights = [(1 - card.outside) ** 4 * (0.5 if card.face > JOKER_FACE else 1) for card in tops]
     return chance.choices(tops, weights)[0] if tops else None
 
 
@@ -73,8 +74,7 @@ def reader_sample(chance: Chance, scene: Scene) -> tuple[Image, Vector] | None:
             project(np.linalg.inv(back), card.grip[None])[0] / READER_SIZE - 0.5
         ) * GRIP_GAIN
     if not sideways:
-        rank = card.face % 13 if card.face < JOKER_FACE else card.face - JOKER_FACE + 13
-        wanted[RANK] = np.arange(RANK.stop - RANK.start) == rank
+        wanted[SIGN] = np.arange(SIGN.stop) == card.sign
         if card.face < JOKER_FACE:
             wanted[SUIT], wanted[MIRRORED] = np.arange(4) == card.face // 13, mirrored
     if chance.happens(0.15):
@@ -125,9 +125,11 @@ class Reader(Network):
             guess = self(crops).float()
         known, wanted = ~wanted.isnan(), wanted.nan_to_num()
         total = guess.new_zeros(())
-        for part, weight in ((RANK, 1.0), (SUIT, 0.7)):
+        # Allowing for how common each letter is leaves that to be judged at the table.
+        signs = guess[:, SIGN] + guess.new_tensor(sign_shares()).log()
+        for part, logits, weight in ((SIGN, signs, 1.0), (SUIT, guess[:, SUIT], 0.7)):
             smoothed = (wanted[:, part] * 0.998 + 0.002 / (part.stop - part.start)) * known[:, part]
-            total = total - weight * (smoothed * guess[:, part].log_softmax(dim=1)).sum()
+            total = total - weight * (smoothed * logits.log_softmax(dim=1)).sum()
         flags = functional.binary_cross_entropy_with_logits(guess, wanted, reduction="none")
         total = total + 0.6 * (flags * known)[:, FLAGS].sum()
         total = total + 0.25 * ((guess - wanted).abs() * known)[:, PLACES].sum()

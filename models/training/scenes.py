@@ -4,25 +4,31 @@ from __future__ import annotations
 
 import itertools
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
 
 from models.training.art import BACK_FACE, JOKER_FACE, Art, text_mask
+from models.training.backs import card_back
 from models.training.chance import Chance
 from models.training.decks import Deck
 from models.training.drawing import camera, card_corners, card_sprite, hand_corners, lay, rotation
 from models.training.hands import draw_hand
+from models.training.lettering import Lettering
 from models.training.optics import photograph
 from models.training.surfaces import table_top
 from vision.quads import Image, Quad, Vector, project
 
 SCENE_SIDE = 272  # px
 SCENES_A_DECK = 6  # drawing faces is slow, so a deck serves a few scenes
-# Court cards are the hardest to read, so they come up more often than in a deck.
-RANK_WEIGHTS = [1.0] * 10 + [2.2] * 3
-_FACE_WEIGHTS = [*RANK_WEIGHTS * 4, 1.6]  # the last is the joker's
+# Courts are the hardest cards to read, and an ace, being nearly all white, the hardest to find on
+# a pile. So they come up more often than in a deck.
+RANK_WEIGHTS = [2.0] + [1.0] * 9 + [2.6] * 3
+JOKER_WEIGHT = 1.6  # against that of one face
+_FACE_WEIGHTS = [*RANK_WEIGHTS * 4, JOKER_WEIGHT]
+_FACE_DOWN = 0.18  # share of the piles in the middle of a scene
+BACK_WEIGHT = sum(RANK_WEIGHTS) * _FACE_DOWN / (1 - _FACE_DOWN)  # against that of one rank
 
 
 @dataclass(frozen=True)
@@ -30,6 +36,7 @@ class LaidCard:
     """A card, and the shares of it under other cards, under hands and off the picture."""
 
     face: int
+    sign: int  # in vision.reading.letters.SIGNS
     quad: Quad
     buried: float
     handled: float
@@ -71,6 +78,7 @@ class SceneMaker:
         self._drawn += 1
         if self._drawn % SCENES_A_DECK == 0:
             self._deck, self._faces = Deck(chance, self._art), []
+        self._deck.faces[BACK_FACE] = card_back(chance, self._art)  # they vary most of all
         scale = chance.log_uniform(55, 95) if chance.happens(0.15) else chance.uniform(105, 165)
         tilt = math.radians(chance.choice([12, 30, 52, 64])) * chance.uniform(0.3, 1)
         middle = SCENE_SIDE / 2 + chance.offset(12)
@@ -78,9 +86,9 @@ class SceneMaker:
         view = camera(
             middle, scale / math.cos(tilt) ** 0.3, tilt, turn, roll, chance.uniform(5, 12)
         )
-        bare = chance.happens(0.09)
+        bare = chance.happens(0.1)
         canvas = self._table()
-        for _ in range(chance.choice([0, 1, 1, 2]) if bare else chance.happens(0.1)):
+        for _ in range(chance.choice([0, 1, 1, 1, 2]) if bare else chance.happens(0.1)):
             self._lay_object(canvas, view)
         hands = np.zeros(canvas.shape[:2], bool)
         laid = self._lay_cards(canvas, view, hands, bare)
@@ -93,7 +101,7 @@ class SceneMaker:
             edge, side = chance.randint(8, 60), chance.randrange(4)
             np.rot90(canvas, side)[:edge] = canvas.mean(axis=(0, 1))
             np.rot90(hands, side)[:edge] = True
-        return Scene(photograph(chance, canvas), _measure(laid, hands))
+        return Scene(photograph(chance, canvas), _measure(laid, hands, self._deck.lettering))
 
     def _table(self) -> Image:
         chance = self._chance
@@ -125,7 +133,7 @@ class SceneMaker:
         cv2.copyTo(chance.choice(self._tables)[:SCENE_SIDE, :SCENE_SIDE], mask, canvas)
 
     def _lay_object(self, canvas: Image, view: Vector) -> None:
-        """Something about as big as a card, with a shadow: a phone, a box, a remote control."""
+        """Something thicker than a card, with a shadow: a phone, a book, a remote control."""
         chance = self._chance
         top = cv2.resize(chance.choice(self._tables), (120, 200))
         top = cv2.convertScaleAbs(top, alpha=chance.choice([1, 1, 0.2]))
@@ -140,7 +148,7 @@ class SceneMaker:
             chance.offset(0.4),
             chance.uniform(0, 3),
             chance.uniform(0.3, 1),
-            chance.uniform(0.7, 1.8),
+            chance.log_uniform(0.7, 3.5),
         )
         lay(
             canvas,
@@ -159,7 +167,7 @@ class SceneMaker:
                 places.append(
                     _Place(centre + chance.offset(0.05), angle + chance.gauss(0, 0.15), face_down)
                 )
-        depth, face_down = chance.choice([1, 1, 2, 2, 3, 4, 5, 6]), chance.happens(0.14)
+        depth, face_down = chance.choice([1, 1, 2, 2, 3, 4, 5, 6]), chance.happens(_FACE_DOWN)
         if chance.happens(0.2):
             step, fan = (
                 rotation(chance.uniform(0, 6.3))[0] * chance.uniform(0.1, 0.3),
@@ -171,6 +179,8 @@ class SceneMaker:
             places += [
                 _Place(chance.offset(mess), chance.gauss(0, twist), face_down) for _ in range(depth)
             ]
+        if depth > 1 and chance.happens(0.3 if face_down else 0.03):  # it lies on the other kind
+            places[-depth:-1] = [replace(p, face_down=not face_down) for p in places[-depth:-1]]
         if chance.happens(0.3):
             centre = rotation(chance.uniform(0, math.tau))[0] * chance.uniform(0, 1.15)
             places.append(_Place(centre, chance.gauss(0, 0.5), chance.happens(0.08), flying=True))
@@ -234,7 +244,9 @@ class SceneMaker:
             lay(canvas, chance.choice(self._hands), quad, shadow, motion, hands)
 
 
-def _measure(laid: list[tuple[int, Quad]], hands: Image) -> tuple[LaidCard, ...]:
+def _measure(
+    laid: list[tuple[int, Quad]], hands: Image, lettering: Lettering
+) -> tuple[LaidCard, ...]:
     """Work out, at quarter size, how much of each card is hidden and by what."""
     hands = hands[::4, ::4]
     above = np.zeros(hands.shape, bool)
@@ -248,6 +260,6 @@ def _measure(laid: list[tuple[int, Quad]], hands: Image) -> tuple[LaidCard, ...]
         buried, handled = (float((own & cover).sum() / seen) for cover in (above, hands))
         held = np.argwhere(own & hands)
         grip = held.mean(axis=0)[::-1] * 4 if len(held) else quad.mean(axis=0)
-        cards.append(LaidCard(face, quad, buried, handled, outside, grip))
+        cards.append(LaidCard(face, lettering.sign(face), quad, buried, handled, outside, grip))
         above |= own
     return tuple(cards)

@@ -29,7 +29,7 @@ def render_shard(folder: Path, seed: int, number: int, scenes: int, held_out: bo
         quality = [cv2.IMWRITE_JPEG_QUALITY, chance.choice([45, 65, 80, 90, 93])]
         jpegs.append(cv2.imencode(".jpg", scene.picture, quality)[1])
         rows += [
-            [index, c.face, c.buried, c.handled, c.outside, *c.quad.flat, *c.grip]
+            [index, c.face, c.sign, c.buried, c.handled, c.outside, *c.quad.flat, *c.grip]
             for c in scene.cards
         ]
     folder.mkdir(parents=True, exist_ok=True)
@@ -38,6 +38,12 @@ def render_shard(folder: Path, seed: int, number: int, scenes: int, held_out: bo
         ends = np.cumsum([len(jpeg) for jpeg in jpegs])
         np.savez(file, jpegs=np.concatenate(jpegs), ends=ends, cards=np.array(rows, np.float32))
     return unfinished.replace(path)
+
+
+def _card_of(row: np.ndarray) -> LaidCard:
+    _, face, sign, buried, handled, outside = row[:6].tolist()
+    quad, grip = row[6:14].reshape(4, 2), row[14:]
+    return LaidCard(int(face), int(sign), quad, buried, handled, outside, grip)
 
 
 class SceneStore:
@@ -56,15 +62,5 @@ class SceneStore:
         return len(self._jpegs)
 
     def __getitem__(self, index: int) -> Scene:
-        cards = tuple(
-            LaidCard(
-                int(row[1]),
-                row[5:13].reshape(4, 2),
-                float(row[2]),
-                float(row[3]),
-                float(row[4]),
-                row[13:],
-            )
-            for row in self._cards[index]
-        )
+        cards = tuple(_card_of(row) for row in self._cards[index])
         return Scene(np.asarray(cv2.imdecode(self._jpegs[index], cv2.IMREAD_COLOR)), cards)

@@ -12,6 +12,8 @@ import torch
 from onnx import numpy_helper
 from torch import Tensor, nn
 
+from vision.reading.reader_outputs import SIGN
+
 
 def _constants(graph: onnx.GraphProto) -> dict[str, Tensor]:
     """Every stored tensor by name, with the 8-bit ones scaled back to floats."""
@@ -32,10 +34,21 @@ def _pass_through(bias: Tensor, norm: nn.BatchNorm2d, inputs: tuple[Tensor]) -> 
     norm.load_state_dict(state | {"running_mean": mean, "running_var": variance}, strict=False)
 
 
+def _with_new_signs(old: Tensor, new: Tensor) -> Tensor:
+    """A reader's last layer, with rows for the signs that were added to the end of ``SIGNS``."""
+    added = len(new) - len(old)
+    known = SIGN.stop - added
+    unlikely = torch.zeros_like(new[:added]) if new.ndim > 1 else old.min().repeat(added) - 2
+    return torch.cat([old[:known], unlikely, old[known:]])
+
+
 def warm_start(network: nn.Module, shipped: Path, run_a_batch: Callable[[], object]) -> None:
     """Give ``network`` the weights in ``shipped``. Layers that export left out stay as they are."""
     graph = onnx.load(shipped).graph
     values, modules, hooks = _constants(graph), list(network.named_modules()), []
+    for name, rows in network.state_dict().items():
+        if name in values and len(values[name]) < len(rows):
+            values[name] = _with_new_signs(values[name], rows)
     network.load_state_dict(values, strict=False)
     for node in graph.node:
         if node.op_type not in ("Conv", "MatMul") or node.input[1] in network.state_dict():

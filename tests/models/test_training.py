@@ -63,6 +63,8 @@ def test_training_runs_exports_evaluates_and_resumes(tmp_path):
             "2",
             "--index-steps",
             "2",
+            "--photos",
+            "1",
         ]
         command = [sys.executable, "-m", "models.training", "--work", tmp_path, *sizes]
         printed = subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout

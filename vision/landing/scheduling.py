@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-from enum import IntEnum
-
 from vision.landing.looks import CORE, REACH, SAME_PLACE, Spotted
 from vision.landing.piles import CentrePile
 from vision.landing.still_cards import StillCard
 from vision.layout.footage import Footage, share
 from vision.layout.table_map import square_at
+from vision.reading.networks import Effort
 
 # Durations are in seconds.
 _CHANGED = 0.04  # share of the pile that must change before it is looked at
@@ -21,14 +20,6 @@ _DECIDED = 0.8  # by this long after the last motion, little more will be learne
 _FRESH_IN_DOUBT = 0.09  # a reading serves this long
 _FRESH_WHEN_SETTLED = 0.25  # and this long once the card is sure
 _ZOOMS = (1.0, 1.0, 0.85, 1.0, 1.15, 0.75)
-
-
-class Effort(IntEnum):
-    """How often the reader may cut a card out, to get its edges right."""
-
-    NONE = 0
-    GLANCE = 1
-    CAREFUL = 2
 
 
 def needs_look(pile: CentrePile, footage: Footage, time: float) -> bool:

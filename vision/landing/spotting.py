@@ -15,7 +15,7 @@ from referee.events import Pile
 from vision.frames import Frame
 from vision.landing.looks import SAME_PLACE, Look, Spotted
 from vision.landing.piles import CentrePile
-from vision.landing.scheduling import Effort, effort, needs_look, still_card_at, zoom
+from vision.landing.scheduling import effort, needs_look, still_card_at, zoom
 from vision.landing.still_cards import StillCard
 from vision.layout.camera import Camera
 from vision.layout.finding import Finder, Finding
@@ -24,6 +24,7 @@ from vision.layout.motion import Motion
 from vision.layout.table_map import TableMap
 from vision.quads import Image
 from vision.reading.looking import CardReader
+from vision.reading.networks import Effort
 
 _OPENING = 1.5  # seconds; a card at rest this early was there before the picture began
 _RETURNING = 0.1  # seconds; the same when the picture comes back
@@ -125,8 +126,8 @@ class Spotter:
         readings = 0
         for outline in self._outlines(frame, pile, due):
             card, still = outline, still_card_at(outline, pile)
-            if (cuts := effort(outline, still, pile)) and readings < _MOST_READINGS:
-                card, readings = self._read(frame, outline, still, cuts), readings + 1
+            if (care := effort(outline, still, pile)) and readings < _MOST_READINGS:
+                card, readings = self._read(frame, outline, still, care), readings + 1
                 # The reader doubts an outline of the old top card when a new one hides part of it.
                 if not card.reading and pile.lying and card.gap(pile.lying.card) < 2 * SAME_PLACE:
                     continue
@@ -173,9 +174,9 @@ class Spotter:
                 found.append(card)
         return [card for card in found if not self.finder.fans.holds(card.outline)]
 
-    def _read(self, frame: Frame, outline: Spotted, still: StillCard, cuts: Effort) -> Spotted:
-        reading = self.reader.read(frame, outline.outline, cuts)
-        known = still.reading.odds if still.reading and cuts is Effort.GLANCE else None
+    def _read(self, frame: Frame, outline: Spotted, still: StillCard, care: Effort) -> Spotted:
+        reading = self.reader.read(frame, outline.outline, care)
+        known = still.reading.odds if still.reading and care is Effort.GLANCE else None
         if known and known.agreement(reading.odds) < _SURELY_SAME:
             reading = self.reader.read(frame, outline.outline, Effort.CAREFUL)
         return Spotted.at(frame.time, reading, self.table) if reading.whole > _WHOLE else outline

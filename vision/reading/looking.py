@@ -12,8 +12,9 @@ from vision.frames import Frame
 from vision.quads import DETECTOR_SIDE, Image, Vector
 from vision.reading.backs import DeckBack, as_back, side_piles_among
 from vision.reading.black_decks import DeckShade, has_black_paper, is_plain_face, negative
-from vision.reading.networks import Networks
+from vision.reading.networks import Effort, Networks
 from vision.reading.readings import Outline, Reading
+from vision.reading.signs import DeckLetters
 
 VIEW_LENGTHS = 2.2  # card lengths across the square around a pile
 _SLANTED = 1.15  # a view that stretches the table more than this is straightened for the detector
@@ -27,7 +28,8 @@ _WHOLE = 0.5  # the reader's trust in an outline, above which a survey counts it
 class CardReader:
     """Looks at frames, and learns whether they are mirrored and what the deck is like."""
 
-    def __init__(self, networks: Networks) -> None:
+    def __init__(self, networks: Networks, letters: DeckLetters | None = None) -> None:
+        self.letters = letters or DeckLetters()
         self._networks = networks
         self._mirror_odds = 0.0
         self._back: DeckBack | None = None
@@ -72,10 +74,10 @@ class CardReader:
             for each in self._detect(small)
         ]
 
-    def read(self, frame: Frame, outline: Outline, cuts: int = 2) -> Reading:
+    def read(self, frame: Frame, outline: Outline, effort: Effort = Effort.CAREFUL) -> Reading:
         picture, corner = _cut_out(frame, outline)
         inside = replace(outline, quad=outline.quad - corner)
-        reading = self._read(picture, inside, cuts)
+        reading = self._read(picture, inside, effort)
         if self._back and self._back.is_like(DeckBack.of(picture, reading.quad)):
             reading = as_back(reading)
         if reading.whole > 0.9 and not reading.face_down:
@@ -107,24 +109,24 @@ class CardReader:
     def _detect(self, picture: Image, zoom: float = 1.0) -> list[Outline]:
         return self._networks.detect(negative(picture) if self._shade.is_black else picture, zoom)
 
-    def _read(self, picture: Image, outline: Outline, cuts: int) -> Reading:
+    def _read(self, picture: Image, outline: Outline, effort: Effort) -> Reading:
         """A black face passes for a back, so a black card that is no plain face is tried again."""
         black = self._shade.is_black
-        reading = self._read_as(black, picture, outline, cuts)
+        reading = self._read_as(black, picture, outline, effort)
         if is_plain_face(reading):
             self._shade.note(black and has_black_paper(picture, reading.quad))
-        elif (cuts > 1 or reading.face_down) and has_black_paper(
+        elif (effort > Effort.GLANCE or reading.face_down) and has_black_paper(
             picture, reading.quad
         ) is not black:
-            other = self._read_as(not black, picture, outline, cuts)
+            other = self._read_as(not black, picture, outline, effort)
             if is_plain_face(other):
                 self._shade.note(not black)
                 return other
         return reading
 
-    def _read_as(self, black: bool, picture: Image, outline: Outline, cuts: int) -> Reading:
+    def _read_as(self, black: bool, picture: Image, outline: Outline, effort: Effort) -> Reading:
         shown = negative(picture) if black else picture
-        return self._networks.read(shown, outline, self.mirrored, cuts)
+        return self._networks.read(shown, outline, self.letters, self.mirrored, effort)
 
 
 def _is_at(one: Outline, other: Outline) -> bool:

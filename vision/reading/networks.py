@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import dataclass
+from enum import IntEnum
 from pathlib import Path
 
 import cv2
 import numpy as np
 
-from referee.cards import RANKS
 from vision.quads import (
     DETECTOR_STRIDE,
     READER_CORNERS,
@@ -28,15 +29,26 @@ from vision.reading import reader_outputs as out
 from vision.reading.hands import HandNetworks
 from vision.reading.readings import BACK, FaceOdds, Outline, Reading
 from vision.reading.runtime import open_model
+from vision.reading.signs import COURTS, SIGNS, DeckLetters
 
 LEAST_SCORE = 0.2  # the reader weeds out false outlines, so the detector may be generous
 _BLOCK = 32  # px; the detector's input is a multiple of this
 _SAME_CARD = 0.3  # card lengths between two anchors' centres that still mean one card
 _RECUT = 0.035  # card lengths; a cut that is this far off is made again before it is believed
 _TRUSTED, _SQUARISH = 0.97, 0.82  # a cut trusted less, of a card squarer, is tried turned too
-_JACK, _PLAIN = RANKS.index("J"), 0.99  # a number card read this surely needs no second opinion
+_PLAIN = 0.99  # a number card or a back that is read this surely needs no second opinion
+_PLAIN_LETTER = 0.95  # a court card that is read this surely shows which letters the deck has
 _READER_SAY, _INDEX_SAY = 0.7, 0.5  # the reader's weight and each corner's; they share evidence
 _MOST_OUTLINES = 24
+
+
+class Effort(IntEnum):
+    """How often the reader may cut a card out, to get its edges right."""
+
+    NONE = 0
+    GLANCE = 1  # and the index corners are not read
+    CAREFUL = 2  # they are read unless the card is plain
+    THOROUGH = 3  # they are always read
 
 
 @dataclass(frozen=True)
@@ -73,6 +85,16 @@ def _sigmoid(logits: Vector) -> Vector:
 def _log_softmax(logits: Vector) -> Vector:
     shifted = logits - logits.max()
     return np.asarray(shifted - np.log(np.exp(shifted).sum()))
+
+
+def _needs_indices(signs: Vector, suits: Vector, effort: Effort) -> bool:
+    """A court card's picture can sway the reader, and a back's suit signs can pass for pips."""
+    if effort is not Effort.CAREFUL:
+        return effort is Effort.THOROUGH
+    sign = int(signs.argmax())
+    if SIGNS[sign] == "back":
+        return bool(signs[sign] < math.log(_PLAIN))
+    return bool(sign >= COURTS.start or signs[sign] + suits.max() < math.log(_PLAIN))
 
 
 class Networks:
@@ -116,35 +138,27 @@ class Networks:
         return outlines
 
     def read(
-        self, picture: Image, outline: Outline, mirror: bool = False, cuts: int = 2
+        self,
+        picture: Image,
+        outline: Outline,
+        letters: DeckLetters,
+        mirror: bool = False,
+        effort: Effort = Effort.CAREFUL,
     ) -> Reading:
-        """Name the card in an outline, cutting it out again up to ``cuts`` times if it is off.
-
-        With ``mirror``, the card is flipped over before it is read.
-        """
+        """Name the card in an outline. With ``mirror``, it is flipped over before it is read."""
         order = [1, 0, 3, 2] if mirror else [0, 1, 2, 3]
-        quad = outline.quad[order]
-        cut = self._cut(picture, quad)
-        # Seen at a slant, a card is nearly square, and its outline does not say which way it lies.
-        if cut.row[out.SIDEWAYS] > 0 or (cut.trust < _TRUSTED and outline.squareness > _SQUARISH):
-            cut = max(
-                cut,
-                self._cut(picture, np.roll(cut.corners, 1, axis=0)),
-                key=lambda each: each.trust,
-            )
-        for _ in range(cuts - 1):
-            if cut.moved > _RECUT * outline.length:
-                cut = self._cut(picture, cut.corners)
-        row = cut.row
-        ranks, suits = _log_softmax(row[out.RANK]), _log_softmax(row[out.SUIT])
-        plain = ranks.argmax() < _JACK and ranks.max() + suits.max() > np.log(_PLAIN)
-        if cuts > 1 and cut.trust > 0.5 and ranks.argmax() < len(RANKS) and not plain:
-            ranks, suits = self._with_indices(picture, cut.corners, ranks, suits)
+        cut = self._best_cut(picture, outline, outline.quad[order], effort)
+        signs, suits = _log_softmax(cut.row[out.SIGN]), _log_softmax(cut.row[out.SUIT])
+        if cut.trust > 0.5 and _needs_indices(signs, suits, effort):
+            signs, suits = self._with_indices(picture, cut.corners, signs, suits)
+            if cut.trust * math.exp(signs.max() + suits.max()) > _PLAIN_LETTER:
+                letters.note(int(signs.argmax()), int(suits.argmax()))
+        ranks = letters.ranks(signs)
         logs = np.concatenate([(suits[:, None] + ranks[:13]).ravel(), ranks[13:]])
-        handled = float(_sigmoid(row[out.HANDLED]))
+        handled = float(_sigmoid(cut.row[out.HANDLED]))
         weight = max(cut.trust * (1 - handled) ** 2, 0.01)
         odds = FaceOdds(logs * weight, weight)
-        mirrored = float(row[out.MIRRORED]) * (-1 if mirror else 1)
+        mirrored = float(cut.row[out.MIRRORED]) * (-1 if mirror else 1)
         return Reading(
             cut.corners[order],
             outline.score,
@@ -156,21 +170,29 @@ class Networks:
             mirrored,
         )
 
+    def _best_cut(self, picture: Image, outline: Outline, quad: Quad, effort: Effort) -> _Cut:
+        cut = self._cut(picture, quad)
+        # Seen at a slant, a card is nearly square, and its outline does not say which way it lies.
+        if cut.row[out.SIDEWAYS] > 0 or (cut.trust < _TRUSTED and outline.squareness > _SQUARISH):
+            turned = self._cut(picture, np.roll(cut.corners, 1, axis=0))
+            cut = max(cut, turned, key=lambda each: each.trust)
+        for _ in range(effort - 1):
+            if cut.moved > _RECUT * outline.length:
+                cut = self._cut(picture, cut.corners)
+        return cut
+
     def _with_indices(
-        self, picture: Image, quad: Quad, ranks: Vector, suits: Vector
+        self, picture: Image, quad: Quad, signs: Vector, suits: Vector
     ) -> tuple[Vector, Vector]:
-        """Add what the two index corners say to the log-chances of rank and suit."""
+        """Add what the two index corners say to the log-chances of sign and suit."""
         rows = [
             self._index_reader.run(None, {"pictures": corner[None]})[0][0]
             for corner in index_corners(picture, quad)
         ]
-        logits, (named, others) = _INDEX_SAY * np.sum(rows, axis=0), np.split(ranks, [len(RANKS)])
-        # The corners cannot tell a joker or a back, so those keep the chance that they had.
-        named = _log_softmax(_READER_SAY * named + logits[: len(RANKS)]) + np.logaddexp.reduce(
-            named
-        )
-        return np.concatenate([named, others]), _log_softmax(
-            _READER_SAY * suits + logits[len(RANKS) :]
+        logits = _INDEX_SAY * np.sum(rows, axis=0)
+        return (
+            _log_softmax(_READER_SAY * signs + logits[out.SIGN]),
+            _log_softmax(_READER_SAY * suits + logits[out.SUIT]),
         )
 
     def _cut(self, picture: Image, quad: Quad) -> _Cut:

@@ -9,6 +9,7 @@ import numpy as np
 from vision.frames import Frame
 from vision.quads import Image
 from vision.reading.looking import VIEW_LENGTHS, CardReader
+from vision.reading.networks import Effort
 from vision.reading.readings import BACK, JOKER_FACE, Reading
 
 SURE = 0.97  # the chance of the rank at which a reading is called sure
@@ -38,9 +39,10 @@ def read_middle(reader: CardReader, picture: Image) -> Answer:
             break
         for outline in reader.look(frame, middle, short * share / VIEW_LENGTHS):
             if np.hypot(*(outline.centre - middle)) < _REACH * outline.length:
-                reading = reader.read(frame, outline, cuts=3)
+                reading = reader.read(frame, outline, Effort.THOROUGH)
                 turned = replace(reading, quad=np.roll(reading.quad, 2, axis=0))
-                readings += [r for r in (reading, reader.read(frame, turned)) if r.whole > 0.3]
+                both = (reading, reader.read(frame, turned, Effort.THOROUGH))
+                readings += [each for each in both if each.whole > 0.3]
 
     def alike(one: Reading) -> list[Reading]:
         return [r for r in readings if np.hypot(*(r.centre - one.centre)) < _SAME_CARD * one.length]

@@ -1,0 +1,80 @@
+"""From the sign in a card's corner to its rank. The networks read a letter, and it is looked up.
+
+V is a jack in France and a queen in Holland, so only the rest of the deck can settle it.
+"""
+
+from __future__ import annotations
+
+from collections import deque
+
+import numpy as np
+
+from referee.cards import RANKS
+from vision.quads import Vector
+from vision.reading.letters import COURT_LETTERS, Letters
+
+OTHER_LETTER = "other"
+# What the networks tell apart. An ace is "A", whatever its letter.
+SIGNS = (*RANKS, "joker", "back", "B", "D", "V", "R", "H", "W", "Kn", "G", "Д", OTHER_LETTER)
+COURTS = slice(RANKS.index("J"), len(RANKS))  # among ranks
+LETTER_SIGNS = np.r_[COURTS, SIGNS.index("B") : len(SIGNS)]
+
+_ENGLISH = 0.44  # the chance of English letters before any is seen; the others share the rest
+_UNKNOWN = 0.01  # the chance, always, that a card is from a deck which is not listed here
+_STRANGE = 0.6  # the share of such a deck's letters that are in no listed deck
+_MISREAD = 0.005  # the chance that a letter which was read surely is not in the deck
+_NEW_DECK = 0.02  # the chance that the deck was changed between two court cards
+_WORKED_OUT = 0.9  # the chance at which a deck's letters are taken to be known
+_LATEST = 4  # court cards; another look at one of these says nothing new
+
+
+def _letters_by_rank(letters: tuple[str, ...]) -> Vector:
+    """For each court rank, the chance of each of ``LETTER_SIGNS``."""
+    return np.array([[SIGNS[sign] == own for sign in LETTER_SIGNS] for own in letters], float)
+
+
+_PRINTED = np.array([_letters_by_rank(COURT_LETTERS[deck]) for deck in Letters])
+_ANY_LETTER = _STRANGE * _letters_by_rank((OTHER_LETTER,) * 3) + (1 - _STRANGE) / len(LETTER_SIGNS)
+_AT_FIRST = np.array([_ENGLISH, *[(1 - _ENGLISH) / (len(Letters) - 1)] * (len(Letters) - 1)])
+
+
+def _only(letters: Letters) -> Vector:
+    return np.array([deck is letters for deck in Letters], float)
+
+
+class DeckLetters:
+    """Which letters the deck on the table has: those ``chosen``, or else those that fit.
+
+    ``expected`` are those of the last deck, which serve until the cards say otherwise.
+    """
+
+    def __init__(self, chosen: Letters | None = None, expected: Letters | None = None) -> None:
+        self.chosen = chosen
+        self._chances = _only(expected) if expected else _AT_FIRST
+        self._latest: deque[tuple[int, int]] = deque(maxlen=_LATEST)
+
+    @property
+    def worked_out(self) -> Letters | None:
+        best = int(self._chances.argmax())
+        return list(Letters)[best] if self._chances[best] > _WORKED_OUT else None
+
+    def note(self, sign: int, suit: int) -> None:
+        """Learn from a card whose sign was read surely."""
+        if sign not in LETTER_SIGNS or (sign, suit) in self._latest:
+            return
+        self._latest.append((sign, suit))
+        has_it = np.array([SIGNS[sign] in COURT_LETTERS[deck] for deck in Letters])
+        chances = self._next_card() * np.where(has_it, 1, _MISREAD)
+        self._chances = chances / chances.sum()
+
+    def ranks(self, signs: Vector) -> Vector:
+        """From the log-chances of ``SIGNS`` to those of ace to king, joker and back."""
+        decks = _only(self.chosen) if self.chosen else self._next_card()
+        printed = np.tensordot(decks, _PRINTED, 1) + _UNKNOWN * _ANY_LETTER
+        chances = np.exp(signs.astype(float))
+        letters, ranks = chances[LETTER_SIGNS], chances[: SIGNS.index("B")]
+        ranks[COURTS] = printed @ letters
+        return np.asarray(np.log(ranks / ranks.sum()), np.float32)
+
+    def _next_card(self) -> Vector:
+        return np.asarray((1 - _NEW_DECK) * self._chances + _NEW_DECK * _AT_FIRST)
