@@ -52,10 +52,9 @@ class CameraRequest(Struct, frozen=True):
 
 
 class FrameReply(Struct, frozen=True):
-    """``busy``: another camera or phone is in use."""
-
     used: bool
-    busy: bool = False
+    busy: bool = False  # another camera or phone is in use
+    stops_down: int = 0  # how far below its own exposure the phone should go, if it can
 
 
 @routes.get("/pairing", phones=False)
@@ -106,7 +105,7 @@ def frame() -> FrameReply:
     watching = table.pipeline.watching
     if watching and isinstance(watching.feed, PhoneFeed) and table.setup.phone == sender:
         watching.feed.push(picture, captured / 1000)
-        return FrameReply(used=True)
+        return FrameReply(used=True, stops_down=watching.feed.stops_down)
     return FrameReply(used=False, busy=table.has_camera)
 
 

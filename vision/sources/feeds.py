@@ -18,6 +18,7 @@ from vision.quads import Image
 from vision.sources import webcams
 from vision.sources.addresses import is_stream, public_address
 from vision.sources.errors import UnavailableError
+from vision.sources.exposure import WebcamExposure
 from vision.sources.paths import pasted_path, unquoted
 from vision.sources.turning import Steadier
 from vision.sources.webcams import Capture, PermissionPendingError, Webcam, open_webcam
@@ -36,12 +37,14 @@ class Feed:
     """A short queue of frames, timed from the feed's start by a clock that never jumps."""
 
     may_freeze = True  # whether identical frames mean a fault
+    may_darken = False  # whether ``stops_down`` is passed on to a camera
 
     def __init__(self, name: str) -> None:
         self.name = name
         self.trouble: str | None = None
         self.awaits_permission = self.ended = False
         self.received = self.dropped = 0
+        self.stops_down = 0  # how far below its own exposure the camera is asked to go
         # On Windows before Python 3.13, monotonic() moves only every 16 ms: half a frame.
         self._began = time.perf_counter()
         self._frames: deque[Frame] = deque()
@@ -96,9 +99,9 @@ class _ReadingFeed(Feed, ABC):
                 self._read()
             except InputError as error:
                 self._report(error)
-            except Exception as error:
+            except Exception:
                 log.exception("Reading %s failed", self.name)
-                self.trouble = f"Reading {self.name} failed: {error!r}. The log has the details."
+                self.trouble = f"{self.name} could not be read. The log has the details."
             self._closed.wait(_RETRY)
 
     @abstractmethod
@@ -108,6 +111,8 @@ class _ReadingFeed(Feed, ABC):
 
 class CameraFeed(_ReadingFeed):
     """Keeps to one camera, whatever number that has after others come and go."""
+
+    may_darken = True
 
     def __init__(
         self, camera: int | Webcam, opener: Callable[[int], Capture] = open_webcam
@@ -148,14 +153,16 @@ class CameraFeed(_ReadingFeed):
 
     def _read(self) -> None:
         capture, self._capture = self._capture or self._open(), None
-        worked = True
+        worked, exposure = True, WebcamExposure(capture)
         try:
             while not self._closed.is_set():
+                exposure.lower_by(self.stops_down)
                 worked, picture = capture.read()
                 if not worked:
                     raise UnavailableError(f"{self.name} has stopped; plug it in again.")
                 self._put(Frame.from_bgr(self.now(), picture))
         finally:
+            exposure.lower_by(0)  # a camera keeps its settings for the next program
             webcams.let_go(capture, timed_out=not worked)
 
 
@@ -214,6 +221,7 @@ class FileFeed(_ReadingFeed):
     """Plays a file at its own pace. If the loop is slow it waits, and drops nothing."""
 
     may_freeze = False
+    hurries = False  # it gives frames as fast as they are taken
 
     def __init__(self, path: Path) -> None:
         self._video = Video(path)
@@ -224,7 +232,7 @@ class FileFeed(_ReadingFeed):
         try:
             with self._video as video:
                 for frame in video.frames():
-                    if self._closed.wait(frame.time - self.now()):
+                    if self._closed.wait(0 if self.hurries else frame.time - self.now()):
                         return
                     self._wait_for_room(_BACKLOG - 1)
                     self._put(frame, self._notes())
@@ -245,6 +253,8 @@ class FileFeed(_ReadingFeed):
 
 class PhoneFeed(Feed):
     """Frames that a phone's page sends, placed in time by when they were captured."""
+
+    may_darken = True
 
     def __init__(self) -> None:
         super().__init__("Phone")

@@ -1,5 +1,6 @@
 // A paired phone: as the camera, or on its way to being the remote or a scoreboard.
 import { ask, change, fetchOk, messageOf } from "./lib/api.js";
+import { lowerExposure } from "./lib/exposure.js";
 import { closeCamera, film, openCamera } from "./lib/filming.js";
 import { sleep } from "./lib/format.js";
 import { ignoreRepeats } from "./lib/input.js";
@@ -16,6 +17,7 @@ const PHONE_ADVICE = {
   frozen: "The picture is frozen. Reload this page.",
   slow: "Too few frames are arriving. Add light, or move nearer the Wi-Fi.",
   hunting: "The focus keeps changing. Move the phone further from the hands.",
+  burnt_out: "The cards are too bright for this phone. Lay a paler cloth under them, or dim the lamp.",
   smeared: "Moving cards are blurred. Add light.",
 };
 
@@ -51,11 +53,12 @@ async function deliver(body, captured) {
       signal: AbortSignal.timeout(PATIENCE),
     });
     /** @type {Api.FrameReply} */
-    const { used, busy } = await response.json();
+    const { used, busy, stops_down: stops } = await response.json();
     // Whatever speedref has turned to, only a person's tap may take the table back.
     if (!used)
       return stop(busy ? "speedref is using another camera now." : "speedref has stopped using this phone.");
     trouble = "";
+    lowerExposure(video, stops);
   } catch (error) {
     trouble = `${messageOf(error)} Trying again…`;
     draw();
