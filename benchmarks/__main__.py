@@ -16,6 +16,7 @@ from benchmarks import (
     slips,
     soak,
     speed,
+    verdict,
 )
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
@@ -24,6 +25,7 @@ for command in (
     accuracy.photos,
     accuracy.films,
     accuracy.demo,
+    verdict.verdict,
     hands.hands,
     hands.hand_photos,
     bot_games.bots,

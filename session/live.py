@@ -22,6 +22,7 @@ from session.storage.store import Store
 from session.table import resuming
 from session.table.editing import Editor
 from session.table.table import Table
+from vision.reading.letters import Letters
 from vision.reading.networks import Networks
 
 _STEP = 0.03  # seconds that the loop waits for a frame before it looks at its requests
@@ -35,10 +36,16 @@ log = logging.getLogger(__name__)
 class Live:
     """Call :meth:`run` on one thread. Others read ``board`` and the set-up, and :meth:`ask`."""
 
-    def __init__(self, store: Store, networks: Networks, rules: Rules | None = None) -> None:
-        """``rules`` stand in for the saved ones and the demo's own, and are not saved."""
+    def __init__(
+        self,
+        store: Store,
+        networks: Networks,
+        rules: Rules | None = None,
+        letters: Letters | None = None,
+    ) -> None:
+        """``rules`` and ``letters`` are as for :class:`Table`."""
         self.store, self.networks = store, networks
-        self.table = Table(store, networks, rules)
+        self.table = Table(store, networks, rules, letters)
         self.stopped = threading.Event()  # the loop has ended, and has saved what it could
         self._offer = resuming.unfinished_match(store)
         self._alerts: dict[str, str] = {}
@@ -121,6 +128,7 @@ class Live:
         news |= self.table.pipeline.save()
         if news:
             self.tonight.follow(asked)
+            self.table.remember_letters()
         if news or now - self._reported_at >= _ROUTINE:
             self._reported_at = now
             self._drop_what_is_stale()

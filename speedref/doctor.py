@@ -9,27 +9,36 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from referee.errors import InputError
-from session.storage.settings import load_settings
+from session.storage.settings import Settings, load_settings
 from speedref.options import DataDir, SourceChoice, chosen_folder, open_store, shipped_networks
 from speedref.printing import say
 
 if TYPE_CHECKING:
     from session.pipeline.checkup import Checkup
 
+_LIVE_SECONDS = 10  # long enough to lay a few cards
+_FILE_SECONDS = 60  # about one game
+
 
 def doctor(
     source: SourceChoice = None,
-    seconds: Annotated[float, typer.Option(min=1, max=600, help="How long to watch.")] = 6,
+    seconds: Annotated[
+        float | None,
+        typer.Option(min=1, max=600, help="How long to watch: by default 10, or 60 of a file."),
+    ] = None,
     data_dir: DataDir = None,
 ) -> None:
     """Check the camera, the light, the cards and this computer's speed."""
     # Imported here so that commands which need no vision start at once.
     from session.pipeline.checkup import await_permission, check_feed
     from session.pipeline.sources import PHONE, Source, first_webcam
+    from vision.reading.signs import DeckLetters
+    from vision.sources.feeds import FileFeed
     from vision.sources.webcams import list_webcams
     from web.addresses import network_addresses
 
-    usual, problems = _check_history(data_dir)
+    settings, problems = _check_history(data_dir)
+    usual, letters = settings.source, DeckLetters(settings.letters, settings.letters_seen)
     webcams = list_webcams()
     cameras = ", ".join(f"{webcam.number} ({webcam.name})" for webcam in webcams)
     print(f"Cameras: {cameras or 'none found'}")
@@ -43,24 +52,27 @@ def doctor(
     networks = shipped_networks()
     with contextlib.closing(chosen.open()) as feed:
         await_permission(feed, say)
-        checkup = check_feed(feed, networks, seconds)
+        if not isinstance(feed, FileFeed):
+            seconds = seconds or _LIVE_SECONDS
+            print(f"Watching for {seconds:g} s. Play a few cards on the piles, as in a game.")
+        checkup = check_feed(feed, networks, letters, seconds or _FILE_SECONDS)
     _describe(feed.name, checkup)
     problems += checkup.problems
     print("\n".join(f"Problem: {problem}" for problem in problems) or "All is well.")
     raise typer.Exit(1 if problems else 0)
 
 
-def _check_history(folder: Path | None) -> tuple[str | None, list[str]]:
-    """The source that was used last, and what is wrong with the data folder."""
-    usual = None
+def _check_history(folder: Path | None) -> tuple[Settings, list[str]]:
+    """The set-up that was used last, and what is wrong with the data folder."""
+    settings = Settings()
     try:
         with open_store(folder) as store:
-            usual = load_settings(store).source
+            settings = load_settings(store)
             store.check_writable()
             print(f"History: {store.folder}")
     except InputError as error:
-        return usual, [str(error)]
-    return usual, []
+        return settings, [str(error)]
+    return settings, []
 
 
 def _describe(name: str, checkup: Checkup) -> None:
@@ -72,9 +84,11 @@ def _describe(name: str, checkup: Checkup) -> None:
         )
         print(f"Speed: {checkup.milliseconds_a_frame:.1f} ms of work a frame")
         print(
-            "Motion: nothing moved; wave a card over the table to have that checked"
+            "Motion: nothing moved; play a few cards to have that checked"
             if checkup.exposure is None
             else f"Motion: each frame spans about {1000 * checkup.exposure:.0f} ms of it"
         )
+    if checkup.stops_down:
+        print(f"Exposure: lowered to 1/{2**checkup.stops_down} of the camera's own, as in play")
     if checkup.card_length:
         print(f"Piles: both found, with cards {checkup.card_length:.0f} pixels long")

@@ -14,6 +14,7 @@ from speedref.icons import FirstRunOffer
 from speedref.instance import Instance
 from speedref.options import (
     DataDir,
+    LettersChoice,
     RulesChoice,
     SourceChoice,
     chosen_folder,
@@ -48,6 +49,7 @@ def play(
         ),
     ] = None,
     name: Annotated[str | None, typer.Option(help="With --against: your name.")] = None,
+    letters: LettersChoice = None,
 ) -> None:
     """Referee live, with the dashboard."""
     # Imported here so that commands which need no vision start at once.
@@ -62,7 +64,7 @@ def play(
     chosen = load_rules(rules) if rules else None
     with contextlib.ExitStack() as stack:
         instance = stack.enter_context(contextlib.closing(Instance(chosen_folder(data_dir))))
-        wants_its_own = port is not None or any((source, phone, rules, against))
+        wants_its_own = port is not None or any((source, phone, rules, against, letters))
         if wants_its_own:
             instance.claim()
         elif running_at := instance.port_of_another():
@@ -74,7 +76,7 @@ def play(
         store, warning = stack.enter_context(starting.writable_store(data_dir, dashboard))
         stack.callback(dashboard.close)  # before the store, which its requests use
         starting.log_to(store.folder)
-        live, pairing = Live(store, shipped_networks(), chosen), Pairing(store.folder)
+        live, pairing = Live(store, shipped_networks(), chosen, letters), Pairing(store.folder)
         app = create_app(live, pairing, None if no_browser else FirstRunOffer())
         pairing.first_port = min(dashboard.serve(app) + 1, 65535)
         stack.callback(pairing.stop)

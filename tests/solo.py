@@ -92,6 +92,6 @@ class PerfectCamera:
                 return Box(0, 0, 64, 64)
 
             def advice(self):
-                return []
+                return None
 
         return Watcher

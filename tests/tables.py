@@ -84,8 +84,8 @@ class Film(contextlib.AbstractContextManager):
 class Watcher(TableWatcher):
     """Sees whatever ``shown`` gives."""
 
-    def __init__(self, shown, networks, may_freeze=False):
-        super().__init__(networks, may_freeze)
+    def __init__(self, shown, *arguments, **options):
+        super().__init__(*arguments, **options)
         self._shown = shown
 
     def see(self, frame):

@@ -11,15 +11,20 @@ import numpy as np
 from referee.events import Pile, Sighting, View
 from vision.fitted import Fitted
 from vision.frames import LEAST_SIDE, Box, Frame
-from vision.health import ADVICE, Advice, Loss, LossWatch, advise
+from vision.health import Loss, LossWatch
+from vision.landing.looks import CORE
 from vision.landing.piles import CentrePile
 from vision.landing.spotting import Spotter
 from vision.layout.finding import Finder, Finding
 from vision.layout.hands import HandFinder
 from vision.layout.rows import left_to_right
 from vision.quads import Vector
+from vision.quality.advice import Advice
+from vision.quality.faults import TableView
+from vision.quality.inspector import Inspector
 from vision.reading.looking import CardReader
 from vision.reading.networks import Networks
+from vision.reading.readings import Reading
 from vision.reading.signs import DeckLetters
 from vision.state import PileState, Point, TableState, share_of
 from vision.tracker import Tracker
@@ -27,16 +32,25 @@ from vision.tracker import Tracker
 _GAP = 1.0  # seconds between frames that count as a lost picture
 _SMOOTHING = 0.1  # share of each gap between frames that goes into the usual one
 _APPROACHING = 0.2  # seconds for which a hand that moved near a pile is taken to be coming
+_JUST_NOW = 0.5  # seconds since a hand moved, for which the frames that differ show the true rate
 _NAME_MARGIN = 0.08  # share of the picture between its edge and a seat's place
 _UPRIGHT = np.array([[-0.35, -0.5], [0.35, -0.5], [0.35, 0.5], [-0.35, 0.5]], np.float32)
 
 
 class TableWatcher:
-    """Frames in, sightings out. Frames must come in order of time."""
+    """Frames in, sightings out. Frames must come in order of time.
+
+    With an ``inspector`` it also judges how well the table is seen.
+    """
 
     def __init__(
-        self, networks: Networks, may_freeze: bool = False, letters: DeckLetters | None = None
+        self,
+        networks: Networks,
+        may_freeze: bool = False,
+        letters: DeckLetters | None = None,
+        inspector: Inspector | None = None,
     ) -> None:
+        self.inspector = inspector
         self.letters = letters or DeckLetters()
         self.loss: Loss | None = None
         self.piles_expected = 2
@@ -45,10 +59,14 @@ class TableWatcher:
         self._losses = LossWatch(may_freeze)
         self._tracker: Tracker | None = None
         self._last: Frame | None = None
-        self._frame_gap = 1 / 30
+        self._frame_gap = self._moving_gap = 1 / 30
 
     def see(self, frame: Frame) -> list[Sighting]:
         sightings = list(self._see(frame))
+        if self.inspector:
+            self.inspector.see(frame, sightings)
+            if self.inspector.is_due(frame.time):
+                self.inspector.check(frame, self._view())
         return [replace(s, time=round(s.time, 3), seen_at=round(frame.time, 3)) for s in sightings]
 
     def state(self) -> TableState:
@@ -92,13 +110,23 @@ class TableWatcher:
         box = Box(*(int(edge) & ~1 for corner in (low, high) for edge in np.clip(corner, 0, size)))
         return box if min(box.right - box.left, box.bottom - box.top) >= LEAST_SIDE else None
 
-    def advice(self) -> list[Advice]:
+    def advice(self) -> Advice | None:
+        """The one thing that would help most, if a game would not be refereed well."""
         if self.loss or self._last is None:
-            return [ADVICE[self.loss or Loss.NO_FRAMES]]
-        cards = [card for pile in self._spotter.piles if (card := pile.showing)]
-        found = [] if self._spotter.piles else [ADVICE["no_piles"]]
-        found = [ADVICE[Loss.FAN]] if self._spotter.finder.fans.in_the_way else found
-        return found + advise(self._last, cards, 1 / self._frame_gap)
+            return Advice(self.loss or Loss.NO_FRAMES)
+        return self.inspector.advice if self.inspector else None
+
+    def _view(self) -> TableView:
+        spotter, table = self._spotter, self._spotter.table
+        lengths = (table.card_length(pile.centre) * pile.size for pile in spotter.piles)
+        moved_at = max((pile.reached_at for pile in spotter.piles), default=-math.inf)
+        return TableView(
+            min(lengths, default=None),
+            {pile.name: card for pile in spotter.piles if (card := _resting_face(pile))},
+            spotter.finder.fans.in_the_way,
+            1 / self._frame_gap,
+            1 / self._moving_gap if self._time - moved_at < _JUST_NOW else None,
+        )
 
     @property
     def _time(self) -> float:
@@ -138,6 +166,14 @@ class TableWatcher:
             yield from self._tracker.retract_all()
             self._tracker = None
         if look:
+            self._moving_gap = look.footage.frame_gap
             self._tracker = self._tracker or Tracker(self._fitted, look)
             self._tracker.one_pile = self.piles_expected == 1
             yield from self._tracker.observe(look)
+
+
+def _resting_face(pile: CentrePile) -> Reading | None:
+    """The face that has kept its place on a pile, with no hand on it, however badly it is read."""
+    on_it = (each for each in pile.cards if each.looks > 1 and pile.distance(each.card) < CORE)
+    readings = (each.reading for each in on_it if each.reading and not each.reading.is_held)
+    return next((each for each in readings if not each.face_down), None)

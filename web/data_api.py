@@ -35,11 +35,12 @@ def data_folder() -> DataFolder:
 
 @routes.post("/data/stray-videos")
 def take_in_stray_videos() -> UploadList:
-    rules = parts().live.table.setup.settings.rules
+    settings = parts().live.table.setup.settings
     for path in stray_videos(store()):
         saving = Saving(store(), modified=last_written(path))
+        job = Job(f"{path.parent.name} {path.name}", settings.rules, saving, None, settings.letters)
         with path.open("rb") as file:
-            parts().uploads.add(file, Job(f"{path.parent.name} {path.name}", rules, saving))
+            parts().uploads.add(file, job)
     return list_uploads()
 
 

@@ -143,8 +143,9 @@ def upload() -> UploadStatus:
     request.max_content_length = UPLOAD_BYTES
     sent = query(FileQuery)
     names = clean_names((sent.player1, sent.player2))
+    settings = parts().live.table.setup.settings
     with store().reading() as db:
-        rules = rules_for(db, names, parts().live.table.setup.settings)
+        rules = rules_for(db, names, settings)
     saving = Saving(
         store(),
         names,
@@ -152,7 +153,8 @@ def upload() -> UploadStatus:
         filmed=sent.filmed and checked_date(sent.filmed),
         modified=sent.modified,
     )
-    return parts().uploads.add(request.stream, Job(sent.shown_name, rules, saving, sent.slowed))
+    job = Job(sent.shown_name, rules, saving, sent.slowed, settings.letters)
+    return parts().uploads.add(request.stream, job)
 
 
 @routes.get("/uploads")

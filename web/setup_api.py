@@ -13,6 +13,7 @@ from session.reports.fair_cards import FairCards, fair_cards
 from session.storage.settings import PilePlaces, Recording, Voice
 from session.table import commands
 from session.table.changes import RuleSettings, SettingsChange
+from vision.reading.letters import COURT_LETTERS, Letters
 from vision.sources.webcams import list_webcams
 from web.context import parts, store
 from web.guards import from_network, only_on_this_computer
@@ -26,6 +27,11 @@ class Camera(Struct, frozen=True):
     name: str
 
 
+class Deck(Struct, frozen=True):
+    letters: Letters
+    courts: tuple[str, str, str]  # the letters of its jack, queen and king
+
+
 class SettingsReply(Struct, frozen=True):
     """Other devices are told neither the ``source`` nor the ``cameras``."""
 
@@ -36,6 +42,8 @@ class SettingsReply(Struct, frozen=True):
     video_gigabytes: float
     piles: PilePlaces | None
     voice: Voice
+    letters: Letters | None
+    decks: list[Deck]
     fair_cards: FairCards | None
     cameras: list[Camera]
     local: bool
@@ -70,6 +78,8 @@ def settings() -> SettingsReply:
         now.video_gigabytes,
         now.piles,
         now.voice,
+        now.letters,
+        [Deck(letters, courts) for letters, courts in COURT_LETTERS.items()],
         fair,
         [Camera(webcam.number, webcam.name) for webcam in list_webcams()] if local else [],
         local,

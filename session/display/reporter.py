@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import time
 from collections.abc import Mapping
 
 from msgspec import structs
@@ -27,11 +26,8 @@ from session.opponent.opponents import COMPUTER
 from session.reports.evenings import EveningReport
 from session.table.resuming import Offer
 from session.table.table import Table
-from vision.health import Advice
 from vision.sources.addresses import without_secrets
 from vision.state import TableState
-
-_ADVICE = 1.0  # seconds between checks of the picture's quality
 
 
 class Reporter:
@@ -40,9 +36,6 @@ class Reporter:
     def __init__(self, table: Table) -> None:
         self._table = table
         self._logged, self._scoreboard = 0, scoreboard(table)
-        self._advised_at = -_ADVICE
-        self._advice: list[Advice] = []
-        self._seen: list[Advice] = []
 
     def report(
         self,
@@ -61,7 +54,7 @@ class Reporter:
             pipeline.photo_finish.loop,
         )
         finish = PhotoFinishState(loop.call.id, [f.time for f in loop.frames]) if loop else None
-        challenge = setup.challenge
+        challenge, advice = setup.challenge, pipeline.advice
         # Against the computer, the person is player 1 wherever they sit.
         places = picture.seats if picture.seats and not challenge else (None, None)
         state = LiveState(
@@ -96,10 +89,13 @@ class Reporter:
             source=self._source(picture),
             looking=setup.looking,
             voice=setup.settings.voice,
+            letters=setup.settings.letters,
+            letters_seen=setup.settings.letters_seen,
             recording=refereeing.filming.mode
             if refereeing.filming and not pipeline.has_ended
             else "off",
-            advice=[Notice(each.code, each.text) for each in self._current_advice(picture)],
+            advice=[Notice(advice.value, advice.text)] if advice else [],
+            poor_picture=bool(advice and advice.is_of_a_poor_picture and not picture.loss),
             alerts=self._alerts(alerts),
             photo_finish=finish,
             resume=offer,
@@ -107,15 +103,6 @@ class Reporter:
         )
         scene = Scene(state)
         return structs.replace(state, banner=banner(scene), cue=cue(scene))
-
-    def _current_advice(self, picture: TableState) -> list[Advice]:
-        """Advice must be given twice running, so that one shadow or one hand does not raise it."""
-        now = time.monotonic()
-        if now - self._advised_at >= _ADVICE:
-            seen = self._table.pipeline.advice()
-            self._advice = [advice for advice in seen if advice in self._seen or picture.loss]
-            self._advised_at, self._seen = now, seen
-        return self._advice
 
     def _source(self, picture: TableState) -> SourceState | None:
         watching = self._table.pipeline.watching

@@ -16,6 +16,7 @@ from session.storage.history import MatchLine
 from session.storage.settings import Recording, Voice
 from session.table.resuming import Offer
 from vision.health import Loss
+from vision.reading.letters import Letters
 from vision.state import Point
 
 
@@ -128,8 +129,11 @@ class LiveState(Struct, frozen=True, kw_only=True):
     source: SourceState | None
     looking: bool
     voice: Voice
+    letters: Letters | None  # on the court cards, if a person has said
+    letters_seen: Letters | None  # as last worked out
     recording: Recording
     advice: list[Notice]
+    poor_picture: bool  # calls are still made, but cannot be trusted until the advice is taken
     alerts: list[Notice]
     photo_finish: PhotoFinishState | None
     resume: Offer | None

@@ -22,6 +22,7 @@ from session.errors import Choice
 from session.replaying import Saving, replay_video
 from session.storage.history import games_of_session
 from session.storage.store import Store
+from vision.reading.letters import Letters
 from vision.reading.networks import Networks
 from vision.videos import Video
 
@@ -46,6 +47,7 @@ class Job:
     rules: Rules
     saving: Saving
     slowed: float | None = None
+    letters: Letters | None = None
 
 
 class UploadStatus(Struct, frozen=True):
@@ -155,7 +157,7 @@ class Uploads:
 
         with Video(upload.path, job.name, job.slowed) as video:
             saving = replace(job.saving, file=upload.path)
-            replayed = replay_video(video, self._networks, job.rules, progress, saving)
+            replayed = replay_video(video, self._networks, job.rules, progress, saving, job.letters)
         with self._store.reading() as db:
             games = [game.id for game in games_of_session(db, replayed.session or "")]
         note = _SEEN_BEFORE if replayed.duplicate else replayed.note

@@ -11,6 +11,7 @@ from session.opponent.skills import Skill
 from session.storage.matches import Lineup
 from session.storage.sessions import SessionKind
 from session.storage.settings import PilePlaces, Settings
+from vision.reading.letters import Letters
 
 
 @dataclass(frozen=True)
@@ -32,3 +33,5 @@ class Brief:
     settings: Settings  # for the recording
     piles: PilePlaces | None = None  # where a person has pointed them out
     computer: ComputerSeat | None = None
+    letters: Letters | None = None  # on the court cards; None has them worked out
+    expected_letters: Letters | None = None  # until they are

@@ -26,8 +26,10 @@ from session.storage.journal import Journal
 from session.storage.sessions import Session
 from session.storage.store import Store
 from vision.frames import Frame
-from vision.health import Advice
+from vision.quality.advice import Advice
+from vision.quality.inspector import Inspector
 from vision.reading.networks import Networks
+from vision.reading.signs import DeckLetters
 from vision.sources.feeds import Feed
 from vision.table import TableWatcher
 
@@ -77,10 +79,9 @@ class Pipeline:
         journal = next(iter(self._unsaved), self.refereeing.journal)
         return journal.trouble if journal else None
 
-    def advice(self) -> list[Advice]:
-        if self.watching is None or self.watching.ended:
-            return []
-        return self.refereeing.watcher.advice() + self.watching.camera.advice()
+    @property
+    def advice(self) -> Advice | None:
+        return self.refereeing.watcher.advice() if self.is_running else None
 
     def watch(self, feed: Feed | None, brief: Brief) -> None:
         """Go over to another source, or to none, in a new session."""
@@ -96,6 +97,7 @@ class Pipeline:
         recording = brief.settings.recording, brief.settings.video_gigabytes
         if recording != (old.settings.recording, old.settings.video_gigabytes):
             self.refereeing.record(brief.settings)
+        self.refereeing.watcher.letters.chosen = brief.letters
         if old.piles != brief.piles:
             self._is_pinned = False
         if old.rules != brief.rules:
@@ -191,7 +193,8 @@ class Pipeline:
         computer = self.refereeing.computer
         said = computer.news if computer else None
         changes = self.refereeing.see(frame)
-        watching.camera.see(frame)
+        if inspector := self.refereeing.watcher.inspector:
+            watching.feed.stops_down = inspector.dimmer.stops
         self._photograph(frame, changes)
         if changes:
             self._awake.renew()
@@ -245,6 +248,7 @@ class Pipeline:
 
     def _begin(self, refereeing: Refereeing, time: float) -> Refereeing:
         self.refereeing, self.photo_finish = refereeing, PhotoFinish()
+        refereeing.watcher.letters.chosen = self._brief.letters
         refereeing.time = self._rules_changed_at = time
         refereeing.record(self._brief.settings)
         if (seat := self._brief.computer) and self._brief.kind:
@@ -257,8 +261,11 @@ class Pipeline:
 
     def _new_watcher(self) -> TableWatcher:
         self._is_pinned = self._brief.piles is None
-        may_freeze = self.watching is not None and self.watching.feed.may_freeze
-        return TableWatcher(self._networks, may_freeze)
+        if self.watching is None:
+            return TableWatcher(self._networks)
+        feed = self.watching.feed
+        letters = DeckLetters(self._brief.letters, self._brief.expected_letters)
+        return TableWatcher(self._networks, feed.may_freeze, letters, Inspector(feed.may_darken))
 
     def _new_journal(self) -> Journal | None:
         brief = self._brief

@@ -1,11 +1,10 @@
-"""One open source: its frames, and whether they are any good."""
+"""One open source: its frames, and whether they still come."""
 
 from __future__ import annotations
 
 import time
 
 from vision.frames import Frame
-from vision.health import CameraWatch
 from vision.sources.feeds import Feed, FileFeed
 
 _SILENCE = 1.5  # seconds without a frame after which the picture is lost
@@ -17,7 +16,6 @@ class Watching:
         self.feed = feed
         self.frame: Frame | None = None  # the latest
         self.ended = False
-        self.camera = CameraWatch()
         self._frame_at = time.monotonic()
 
     @property

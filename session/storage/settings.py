@@ -15,6 +15,7 @@ from referee.rules import Rules
 from session.names import NOBODY, Names, same_name
 from session.storage.database import Database
 from session.storage.store import Store
+from vision.reading.letters import Letters
 
 Recording = Literal["full", "table", "off"]
 Voice = Literal["standard", "beginner"]
@@ -32,6 +33,8 @@ class Settings(Struct, frozen=True):
     video_gigabytes: Gigabytes = 2.0
     piles: PilePlaces | None = None  # as shares of the picture, if a person placed them
     voice: Voice = "standard"
+    letters: Letters | None = None  # on the deck's court cards, if a person has said
+    letters_seen: Letters | None = None  # as last worked out from the cards
     swapped: bool = False  # turns with each change of seats, so that nameless players are followed
 
     def renamed(self, old: str, new: str | None) -> Settings:

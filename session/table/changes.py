@@ -12,6 +12,7 @@ from session.errors import Answer
 from session.names import Names, clean_names
 from session.pipeline.sources import DEMO, Source
 from session.storage.settings import Gigabytes, PilePlaces, Recording, Settings, Voice
+from vision.reading.letters import Letters
 
 _PILES_APART = 0.03  # shares of the picture; nearer than this, two markers are on one pile
 
@@ -31,6 +32,7 @@ class SettingsChange(Struct, frozen=True, forbid_unknown_fields=True):
     video_gigabytes: Gigabytes | UnsetType = UNSET
     piles: PilePlaces | UnsetType | None = UNSET
     voice: Voice | UnsetType = UNSET
+    letters: Letters | UnsetType | None = UNSET  # None has them worked out
     answer: Answer | None = None
 
     @property
@@ -59,6 +61,7 @@ class SettingsChange(Struct, frozen=True, forbid_unknown_fields=True):
             recording=self.recording or old.recording,
             video_gigabytes=self.video_gigabytes or old.video_gigabytes,
             voice=self.voice or old.voice,
+            letters=old.letters if self.letters is UNSET else self.letters,
             piles=piles if self.piles is UNSET else _apart(self.piles),
         )
 

@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+import contextlib
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 from msgspec import structs
 
+from referee.errors import InputError
 from referee.rules import Rules
 from session.opponent.skills import Skill
 from session.pipeline.brief import Brief, ComputerSeat
@@ -21,6 +24,7 @@ from session.storage.store import Store
 from session.storage.streams import remember_stream
 from session.table.challenges import Challenge
 from session.table.setup import Setup
+from vision.reading.letters import Letters
 from vision.reading.networks import Networks
 from vision.sources.feeds import Feed
 
@@ -34,11 +38,22 @@ class Table:
     refused has changed nothing.
     """
 
-    def __init__(self, store: Store, networks: Networks, rules: Rules | None = None) -> None:
-        """``rules`` stand in for the saved ones and the demo's own, and are not saved."""
+    def __init__(
+        self,
+        store: Store,
+        networks: Networks,
+        rules: Rules | None = None,
+        letters: Letters | None = None,
+    ) -> None:
+        """``rules`` and ``letters`` stand in for the saved ones, and are not saved.
+
+        The demo is played by those rules too.
+        """
         self.store = store
         self._saved = load_settings(store)  # as this copy last read or wrote them
-        settings = structs.replace(self._saved, rules=rules or self._saved.rules)
+        settings = structs.replace(
+            self._saved, rules=rules or self._saved.rules, letters=letters or self._saved.letters
+        )
         camera = Source.recall(settings.source, store.folder) if settings.source else None
         self._setup = Setup(settings, rules or Rules(), camera=camera)
         self.pipeline = Pipeline(store, networks, self._brief())
@@ -105,6 +120,14 @@ class Table:
         self._setup = new
         self.pipeline.resume(journal, self._brief())
 
+    def remember_letters(self) -> None:
+        """Those that vision has worked out are expected next time. The demo's deck is nobody's."""
+        setup, seen = self._setup, self.pipeline.refereeing.watcher.letters.worked_out
+        if seen and seen != setup.settings.letters_seen and not setup.is_demo:
+            settings = structs.replace(setup.settings, letters_seen=seen)
+            with contextlib.suppress(InputError):  # the journal reports a full disk
+                self.adopt(replace(setup, settings=settings))
+
     def reread_settings(self) -> Settings:
         """The settings in force, with whatever was saved behind this table's back."""
         before, self._saved = self._saved, load_settings(self.store)
@@ -130,7 +153,11 @@ class Table:
             computer = ComputerSeat(challenge.opponent, skill, challenge.seed)
         is_same_view = setup.source is not None and setup.source.saved == setup.settings.source
         piles = setup.settings.piles if is_same_view or setup.piles_placed else None
-        return Brief(setup.rules, setup.lineup, setup.kind, setup.settings, piles, computer)
+        brief = Brief(setup.rules, setup.lineup, setup.kind, setup.settings, piles, computer)
+        if setup.is_demo:
+            return brief
+        settings = setup.settings
+        return replace(brief, letters=settings.letters, expected_letters=settings.letters_seen)
 
     def _skill(self, challenge: Challenge) -> Skill:
         with self.store.reading() as db:

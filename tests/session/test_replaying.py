@@ -14,7 +14,7 @@ from vision.health import Loss
 def test_a_fan_is_blamed_if_it_hid_the_piles_for_long(networks, monkeypatch, seconds, words):
     watcher = Watcher(list, networks)
     watcher.loss = Loss.FAN
-    monkeypatch.setattr(replaying, "TableWatcher", lambda networks: watcher)
+    monkeypatch.setattr(replaying, "TableWatcher", lambda *_, **__: watcher)
     film = Film([Sighting(time=time, pile=Pile.LEFT, view=View.LOST) for time in (0, seconds)])
     with pytest.raises(InputError, match=words):
         replaying.replay_video(film, networks, load_rules("speed"))

@@ -13,10 +13,8 @@ import pytest
 from benchmarks.mjpeg import MjpegServer
 from benchmarks.running import wait_for
 from referee.errors import InputError
-from tests.footage import demo_pictures, jpegs, write_video
-from vision.frames import Frame
-from vision.health import CameraWatch
-from vision.sources import feeds, webcams
+from tests.footage import jpegs
+from vision.sources import exposure, feeds, webcams
 from vision.sources.addresses import public_address
 from vision.sources.feeds import open_feed
 
@@ -172,43 +170,54 @@ def test_a_stream_that_is_down_at_the_start_is_tried_until_it_is_up(devices, spe
             assert wait_for(lambda: feed.take(0.05)).width == 854
 
 
-@pytest.fixture(scope="module")
-def play():
-    return list(demo_pictures(4, 10))
+class Exposure:
+    """A camera that has controls for it."""
+
+    def __init__(self, mode, exposure, obeys=True):
+        self.own = {cv2.CAP_PROP_AUTO_EXPOSURE: mode, cv2.CAP_PROP_EXPOSURE: exposure}
+        self.now, self.released_with, self._obeys = dict(self.own), None, obeys
+        self.get, self.frames = self.now.get, 0
+
+    def set(self, setting, value):
+        if self._obeys:
+            self.now[setting] = value
+        return self._obeys
+
+    def read(self):
+        time.sleep(0.002)
+        self.frames += 1
+        return True, np.zeros((48, 64, 3), np.uint8)
+
+    def release(self):
+        self.released_with = dict(self.now)
 
 
-def smeared(play):
-    """A shutter that stays open for three frames."""
-    pictures = [picture for _, picture in play]
-    for number, (at, _) in enumerate(play[2:]):
-        first, second, third = pictures[number : number + 3]
-        yield at, cv2.addWeighted(cv2.addWeighted(first, 0.5, second, 0.5, 0), 0.67, third, 0.33, 0)
+@pytest.mark.parametrize(
+    ("system", "own", "lowered"),
+    [
+        ("linux", (3, 400), (1, 100)),
+        ("linux", (1, 400), (1, 100)),
+        ("win32", (1, -5), (1, -7)),
+        ("darwin", (0, 0), (0, 0)),
+        ("linux", (3, 400, False), (3, 400)),
+    ],
+)
+def test_a_webcams_exposure_is_lowered_and_put_back(devices, monkeypatch, system, own, lowered):
+    monkeypatch.setattr(exposure, "sys", SimpleNamespace(platform=system))
+    camera = Exposure(*own)
+    with contextlib.closing(feeds.CameraFeed(0, lambda number: camera)) as feed:
+        for stops in (1, 2):
+            feed.stops_down, before = stops, camera.frames
+            wait_for(lambda before=before: camera.frames > before + 2)
+        assert tuple(camera.now.values()) == lowered
+    assert wait_for(lambda: camera.released_with) == camera.own
 
 
-def soft_while(play, soft):
-    return ((at, cv2.GaussianBlur(each, (0, 0), 2) if soft(at) else each) for at, each in play)
-
-
-FILMS = {
-    "sound": (lambda play: play, []),
-    "smeared": (smeared, ["smeared"]),
-    "hunting": (lambda play: soft_while(play, lambda at: at % 2 < 0.8), ["hunting"]),
-    "one refocus": (lambda play: soft_while(play, lambda at: 2 < at < 3), []),
-    "a flickering lamp": (lambda play: ((at, p // (1 + int(at) % 2)) for at, p in play), []),
-}
-
-
-@pytest.mark.parametrize("name", FILMS)
-def test_a_long_exposure_and_a_hunting_focus_are_measured(play, name):
-    spoil, wanted = FILMS[name]
-    watch = CameraWatch()
-    for at, picture in spoil(play):
-        watch.see(Frame.from_bgr(at, picture))
-    assert [advice.code for advice in watch.advice()] == wanted
-
-
-def test_doctor_reports_them(tmp_path, speedref, play):
-    film = soft_while(smeared(play[:120]), lambda at: at % 1.2 < 0.5)
-    ran = speedref("doctor", "--source", write_video(tmp_path / "v.mp4", film), "--seconds", 30)
-    assert "Problem: The focus keeps changing" in ran.out
-    assert "Problem: Moving cards are blurred by a long exposure" in ran.out
+def test_a_fault_in_reading_is_told_in_plain_words(devices, caplog):
+    camera = Exposure(3, 400)
+    camera.read = lambda: {}["secret"]
+    with contextlib.closing(feeds.CameraFeed(0, lambda number: camera)) as feed:
+        assert (
+            wait_for(lambda: feed.trouble) == "Camera 0 could not be read. The log has the details."
+        )
+    assert "KeyError" in caplog.text

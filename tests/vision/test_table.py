@@ -1,7 +1,5 @@
 """The shipped weights and the tracker, on the rendered demo."""
 
-from dataclasses import replace
-
 import cv2
 import numpy as np
 import pytest
@@ -24,6 +22,7 @@ from tests.scripts import heard
 from vision.frames import Frame
 from vision.layout.rows import left_to_right
 from vision.quads import corner_gap, decode_shape, encode_shape
+from vision.quality.inspector import Inspector
 from vision.reading.black_decks import negative
 from vision.table import TableWatcher
 
@@ -72,18 +71,18 @@ def test_a_card_held_over_the_piles_is_named_as_a_fan_and_nothing_is_judged(netw
     _, table = next(demo_pictures(45, 46))
     held, watcher, seen = (
         cv2.resize(table[165:315, 282:420], None, fx=1.7, fy=1.7),
-        TableWatcher(networks),
+        TableWatcher(networks, inspector=Inspector()),
         [],
     )
-    for number in range(180):
+    for number in range(210):
         time, picture = number / 15, table.copy()
         if 1 < time < 8:
             left, top = 310 + round(14 * np.sin(2 * time)), 130 + round(14 * np.cos(2 * time))
             picture[top : top + len(held), left : left + held.shape[1]] = held
         seen += watcher.see(Frame.from_bgr(time, picture))
         if number == 115:
-            assert [advice.code for advice in watcher.advice()] == ["fan"]
-    assert watcher.advice() == []
+            assert watcher.advice() == "fan"
+    assert watcher.advice() is None
     assert not [each for each in seen if each.card and 1 < each.time < 8]
 
 
@@ -99,31 +98,6 @@ def watch(networks, change=lambda picture: picture, side=1280, seen=None):
         if seen is not None:
             seen += found
     return watcher
-
-
-@pytest.mark.parametrize(
-    ("change", "codes"),
-    [
-        (lambda picture: picture, []),
-        (lambda picture: picture // 20, ["dark"]),
-        (lambda picture: picture // 4, ["dim"]),
-        (lambda picture: cv2.GaussianBlur(picture, (0, 0), 3.5), ["blurred"]),
-        (lambda picture: cv2.resize(picture, (448, 252), interpolation=cv2.INTER_AREA), ["small"]),
-        (lambda picture: cv2.convertScaleAbs(picture, alpha=0.25, beta=195), ["glare"]),
-        (lambda picture: cv2.convertScaleAbs(cv2.blur(picture, (3, 3)), alpha=2.4), ["burnt_out"]),
-        (negative, []),
-        (lambda picture: picture[:200], ["no_piles"]),
-    ],
-)
-def test_what_is_wrong_with_the_picture_is_named(networks, change, codes):
-    assert [advice.code for advice in watch(networks, change).advice()] == codes
-
-
-def test_too_few_frames_are_named(networks):
-    watcher, frame = TableWatcher(networks), next(demo_frames(45, 46))
-    for number in range(30):
-        watcher.see(replace(frame, time=number / 6))
-    assert [advice.code for advice in watcher.advice()] == ["slow"]
 
 
 @pytest.mark.parametrize(("turns", "same"), [(0, True), (1, True), (2, False), (3, False)])

@@ -5,7 +5,7 @@ import { allowSound, hear } from "./lib/voice.js";
 import { keepScreenOn } from "./lib/wake.js";
 import { eveningBoard } from "./parts/board.js";
 import { endingView, liveEnding } from "./parts/ending.js";
-import { liveTable } from "./parts/table.js";
+import { liveTable, poorPicture } from "./parts/table.js";
 import { html, nothing, render } from "./vendor/lit.js";
 
 /** @type {Api.Banner} */
@@ -46,7 +46,7 @@ function view(state) {
 }
 
 function draw() {
-  if (shown) render(view(shown), main);
+  if (shown) render([shown.banner === AWAY ? nothing : poorPicture(shown), view(shown)], main);
 }
 
 allowSound(draw);

@@ -131,6 +131,10 @@ declare namespace Api {
     folder: string;
     stray_videos: number;
   }
+  interface Deck {
+    letters: Letters;
+    courts: [string, string, string];
+  }
   interface Deleted {
     deleted: number | string;
     freed: number;
@@ -223,6 +227,7 @@ declare namespace Api {
   interface FrameReply {
     used: boolean;
     busy: boolean;
+    stops_down: number;
   }
   interface GameDetails {
     id: number;
@@ -322,6 +327,7 @@ declare namespace Api {
     won: number;
     lost: number;
   }
+  type Letters = "english" | "german" | "french" | "dutch" | "polish" | "swedish" | "icelandic" | "russian";
   interface Level {
     against: string;
     title: string;
@@ -345,8 +351,11 @@ declare namespace Api {
     source: SourceState | null;
     looking: boolean;
     voice: "beginner" | "standard";
+    letters: Letters | null;
+    letters_seen: Letters | null;
     recording: "full" | "off" | "table";
     advice: Notice[];
+    poor_picture: boolean;
     alerts: Notice[];
     photo_finish: PhotoFinishState | null;
     resume: Offer | null;
@@ -542,6 +551,8 @@ declare namespace Api {
     video_gigabytes: number;
     piles: [[number, number], [number, number]] | null;
     voice: "beginner" | "standard";
+    letters: Letters | null;
+    decks: Deck[];
     fair_cards: FairCards | null;
     cameras: Camera[];
     local: boolean;

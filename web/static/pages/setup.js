@@ -5,6 +5,7 @@ import { inGame, namesOf } from "../lib/state.js";
 import { cameraDrawing } from "../parts/drawings.js";
 import { eveningStrip } from "../parts/evening.js";
 import { icon } from "../parts/icons.js";
+import { letterPills, lettersTitle } from "../parts/letters.js";
 import { pileMarkers } from "../parts/markers.js";
 import { knownPlayers, nameTags } from "../parts/name-tags.js";
 import { opponentStrip } from "../parts/opponent.js";
@@ -112,6 +113,7 @@ export async function setupPage(visit) {
         <div class="panel folds">
           ${folded(`Match: ${choices.matches.find(({ chosen }) => chosen)?.title}`, matchPills(choices))}
           ${folded("House rules", houseRules(choices))} ${state.computer ? nothing : folded("Head start", headStart(settings, names))}
+          ${folded(lettersTitle(state), letterPills(state, settings.decks))}
           ${folded(
             `Voice: ${state.voice === "beginner" ? "for beginners" : "brisk"}`,
             html`<div class="pills" role="group" aria-label="The voice">

@@ -5,7 +5,7 @@ import { html, nothing } from "../vendor/lit.js";
 import { icon } from "./icons.js";
 import { iconOffer, quitButton } from "./program.js";
 import { reportOffer } from "./report.js";
-import { matchLength } from "./table.js";
+import { matchLength, poorPicture } from "./table.js";
 import { uploadNotices } from "./uploads.js";
 
 const LINKS = { play: "Play", setup: "Set-up", evening: "Evening", history: "History", players: "Players" };
@@ -74,9 +74,12 @@ export function notices(state, { page, away }) {
   if (away) return notice(`${AWAY} This page will carry on when it is back.`);
   // The guide says what is wrong with the source in its own place.
   const alerts = state.alerts.filter(({ code }) => page !== "setup" || code !== "source");
-  const advice = page === "play" && !alerts.length ? state.advice.slice(0, 1) : [];
+  // The banner asks for the first cards already.
+  const quiet = page !== "play" || alerts.length || state.poor_picture;
+  const advice = quiet ? [] : state.advice.filter(({ code }) => code !== "no_faces");
   return [
     waysBack(state, page),
+    ["play", "remote"].includes(page) ? poorPicture(state) : nothing,
     [...alerts, ...advice].map(({ text }) => notice(text)),
     page === "history" ? nothing : uploadNotices(notice),
     page === "home" ? iconOffer() : nothing,

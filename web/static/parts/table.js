@@ -114,3 +114,9 @@ export const liveTable = (state, buttons) =>
       ${bannerView(state.banner, buttons)}
     </div>
   </section>`;
+
+/** @param {Api.LiveState} state */
+export const poorPicture = ({ poor_picture: isPoor, advice }) =>
+  isPoor
+    ? html`<p class="poor-strip" role="alert"><b>The picture is too poor to trust the calls.</b> ${advice[0].text}</p>`
+    : nothing;

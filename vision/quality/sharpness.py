@@ -18,7 +18,6 @@ _FAST = np.ones((3, 3), np.uint8)  # samples that an edge must sweep in two fram
 _LEAST_SWEPT = 12  # samples; fewer say nothing of a frame
 _MEASURES = 45  # frames of fast motion over which the exposure is judged
 _LEAST_MEASURES = 10
-_LONG_EXPOSURE = 0.06  # seconds; at a metre a second, a card smears over its whole width
 
 _FOCUS_GAP = 0.2  # seconds between measures of the focus
 _TILES = (6, 4)  # across and down; a hand covers a few, a change of focus blurs them all
@@ -67,10 +66,6 @@ class ExposureMeter:
         if len(self._measures) < _LEAST_MEASURES:
             return None
         return median(seconds for _, seconds in self._measures)
-
-    @property
-    def too_long(self) -> bool:
-        return (self.exposure or 0) > _LONG_EXPOSURE
 
 
 class FocusMeter:

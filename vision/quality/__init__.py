@@ -1,0 +1,1 @@
+"""Whether a game before this camera will be refereed well, and what would help most."""
