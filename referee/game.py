@@ -169,6 +169,7 @@ class Game:
         before, self._transcript = self._transcript, self._transcript.recalling(earlier._transcript)
         unsaid = earlier.ending is not None and self.ending is None
         self.ending = self.ending or earlier.ending
+        self.prompted_at = earlier.prompted_at
         return unsaid or self._transcript is not before
 
     def may_restart(self) -> bool:

@@ -17,6 +17,7 @@ from referee.lifts import Lift
 from referee.piles import GONE, Watch
 from referee.rules.variants import Variant
 
+_ONLY_DELAY = (View.REACH, View.COVERED)  # a hand may put a call off, but brings none forward
 _PROBABLY = 0.5  # a card that starts a pile must have landed with this chance
 _AFTERMATH = 12  # cards after a win; more are the game going on, whatever becomes of it
 _JUST_AFTER = 0.01  # seconds between a game's last card and one that is added after it
@@ -92,7 +93,8 @@ class Games:
         sighting = amended.sighting
         if not self.paused:
             self._watch(cause, amended)
-            self._call()
+            if sighting.view not in _ONLY_DELAY:
+                self._call()
         elif sighting.view in (View.CARD, *GONE):
             self._during_pause = {**self._during_pause, sighting.pile: (cause, amended)}
 

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
 from referee.calling.rulings import Ruling, Subject
-from referee.events import RESULTS, Call, Change
+from referee.events import PLAYERS, RESULTS, Call, Change, Tally
 from referee.game import Said
 
 NOTHING_SAID = Said({}, {})
@@ -26,7 +26,7 @@ class Ledger:
     def __init__(self, calls: Iterable[Call] = (), withdrawn: Iterable[int] = ()) -> None:
         self.calls = {call.id: call for call in calls}
         self.withdrawn = set(withdrawn)
-        self.recounted: list[Call] = []
+        self.amended: list[Call] = []
         self._ids: dict[int, dict[Subject, int]] = {}  # of each game's standing calls
         self._unsorted: dict[int, list[Call]] = defaultdict(list)  # stored ones, until needed
         for call in self.standing():
@@ -52,7 +52,7 @@ class Ledger:
             new = ruling.call(game) if ruling else None
             old = self.calls[standing[subject]] if subject in standing else None
             if old and new and not _is_news(old, new, corrected):
-                self.recount(old, new)
+                self.amend(old, new.tally, old.player or new.player)
                 continue
             if old:
                 self.withdrawn.add(standing.pop(subject))
@@ -63,11 +63,14 @@ class Ledger:
                 made.append(Change(call))
         return withdrawals + made
 
-    def recount(self, call: Call, ruled: Call | Ruling) -> None:
-        """A call's tally follows the cards before it. That withdraws nothing."""
-        if ruled.tally != call.tally:
-            self.calls[call.id] = replace(call, tally=ruled.tally)
-            self.recounted.append(self.calls[call.id])
+    def amend(self, call: Call, tally: Tally | None, player: int | None) -> None:
+        """A tally follows the cards before it, and a name that was held back is filled in.
+
+        Neither takes back anything that was said, so the call stands.
+        """
+        if (tally, player) != (call.tally, call.player):
+            self.calls[call.id] = replace(call, tally=tally, player=player)
+            self.amended.append(self.calls[call.id])
 
     def _standing(self, game: int) -> dict[Subject, int]:
         if game not in self._ids:
@@ -80,9 +83,9 @@ class Ledger:
 
 
 def _is_news(old: Call, new: Call, corrected: bool) -> bool:
-    """New words for the same call are none, nor is a name that has only grown less sure."""
+    """New words for the same call are none, nor is a name that is only added or in doubt."""
     if corrected or new.kind in RESULTS:
         return (old.identity, old.reason, old.margin) != (new.identity, new.reason, new.margin)
     same = (old.kind, old.time, old.card) == (new.kind, new.time, new.card)
     dealt_the_same = old.holdings == new.holdings or new.holdings is None
-    return not (same and dealt_the_same and new.player in (old.player, None))
+    return not (same and dealt_the_same and {old.player, new.player} != set(PLAYERS))

@@ -79,9 +79,9 @@ class Referee:
         return self._ledger.withdrawn
 
     @property
-    def recounted(self) -> list[Call]:
-        """The calls that still stand, and whose tally the latest event changed."""
-        return self._ledger.recounted
+    def amended(self) -> list[Call]:
+        """The standing calls to which the latest event gave a new tally, or their player."""
+        return self._ledger.amended
 
     def standing(self) -> list[Call]:
         return self._ledger.standing()
@@ -107,7 +107,7 @@ class Referee:
 
         Raises InputError, and changes nothing, for a command that cannot be obeyed.
         """
-        self._ledger.recounted = []
+        self._ledger.amended = []
         if isinstance(event, Tick) and not event.final and event.time < self._judge.games.deadline:
             return []
         return self._take(event, self._checked(event) if isinstance(event, Command) else None)
@@ -282,7 +282,7 @@ class Referee:
         changes = self._ledger.publish(number, changed, now, corrected=True)
         for subject, call in self._ledger.of_game(number).items():
             if subject in rulings:
-                self._ledger.recount(call, rulings[subject])
+                self._ledger.amend(call, rulings[subject].tally, call.player)
         return changes
 
 

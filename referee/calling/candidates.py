@@ -10,6 +10,7 @@ from referee.calling.reasons import Reason
 from referee.calling.rulings import Ruling
 from referee.cards import Card
 from referee.events import Kind, Tally
+from referee.inference import habits
 from referee.inference.belief import Belief, chance
 from referee.inference.evidence import Arrival
 from referee.inference.moves import Move
@@ -60,6 +61,19 @@ class Candidate:
     @property
     def taken_back(self) -> bool:
         return Kind.TAKE_BACK in self._next_moves()
+
+    @property
+    def just_taken_back(self) -> bool:
+        last = self.history.moves[-1]
+        return last.kind is Kind.TAKE_BACK and bool(last.on and last.on.cause == self.seen.cause)
+
+    @property
+    def in_a_flurry(self) -> bool:
+        """Whether a camera saw another card come on its heels, so that either may lie on top."""
+        pile, soon = self.seen.sighting.pile, self.seen.time + habits.QUICKEST_CARD
+        later = self.deal.arrivals[self._place + 1 :]
+        crowded = any(each.sighting.pile is pile and each.time < soon for each in later)
+        return crowded and self.seen.sighting.filmed
 
     @property
     def played_over(self) -> bool:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import math
+
 from referee.calling.candidates import Candidate
 from referee.calling.reasons import Doubt, Landed, LostRace, Plain, TakenBack
 from referee.calling.rulings import Decision, Ruling
@@ -14,15 +16,17 @@ from referee.inference.moves import Move
 _FOUL = 0.97  # a false foul costs far more than a missed one
 _LATE = 0.7  # the cure is the same as for a foul, and nobody is blamed
 _LONE_FLIP = 0.95  # for a flip whose partner has not come
-_AT_ONCE = 0.9  # for a play or a player's name, while vision may yet think again
-_PLAYER = 0.75  # for a player's name after that
-_OVERRULED = 0.9  # to change a name
+_AT_ONCE = 0.7  # for a play, while vision may yet think again
+_PLAYER = 0.75  # for a player's name, once vision has had a second look
+_SURE_PLAYER = 0.9  # for a name before that, and to change one
 _WELL_SEEN = 0.95  # of the card beneath a foul, as vision gave it
 _PROVED = 0.995  # to go against the rank that was read, and to stop reconsidering
 _INFERRED = 0.8  # to go against a rank that vision itself hardly believed
 _HARDLY = 0.6  # which is one that it gave less than this
 _STANDS = 0.35  # a play or a flip that has been called stands while it has this chance
 _CONCEIVABLE = 0.1  # the record never names a player whom the sighting gave less than this
+
+_NEEDED: dict[Kind | None, float] = {Kind.FOUL: _FOUL, Kind.LATE: _LATE}
 
 _MOST_FOULS = 3  # left lying in a stretch of cards; more says that this is no game of Speed
 _STRETCH = 12  # cards
@@ -36,15 +40,19 @@ def decide(card: Candidate) -> Decision:
         return Decision(firm=card.chance_of(card.kind) > _PROVED)
     if card.kind is Kind.TAKE_BACK:
         return _made(card, take_back(card))
+    if card.deal.now < card.seen.glimpsed_until and not card.played_over:
+        return Decision(card.old, until=card.seen.glimpsed_until)
+    if ruling := play(card):
+        return _made(card, ruling)
     if card.deal.now < card.seen.steady_at and not card.taken_back:
         return Decision(card.old, until=card.seen.steady_at)
-    if ruling := flip(card) or play(card):
+    if ruling := flip(card):
         return _made(card, ruling)
     if (until := _wait(card)) > card.deal.now:
         return Decision(card.old, until=until)
     if card.kind is Kind.FLIP:
         return Decision(_flipped(card))
-    if card.kind is Kind.PLAY and card.old and _is_fair_and_as_read(card, card.old):
+    if card.kind is Kind.PLAY and card.old and _is_fair_as_called(card, card.old):
         return Decision(card.old)
     if ruling := late(card) or foul(card):
         return _made(card, ruling)
@@ -71,8 +79,8 @@ def play(card: Candidate) -> Ruling | None:
     proved = _proved_card(card) if card.kind is Kind.PLAY else None
     if proved is None:
         return None
-    doubtful = min(card.chance_of(Kind.PLAY), _player_chance(card)) < _AT_ONCE
-    if doubtful and card.old is None and card.deal.now < card.seen.read_again_at:
+    early = card.old is None and card.deal.now < _wait(card)
+    if early and card.chance_that(lambda move: _is_play_of(move, proved)) < _AT_ONCE:
         return None
     reason = Landed(proved, card.beneath, card.move.run, card.seen.told.ruled)
     return card.ruled(Kind.PLAY, reason, _player(card), proved)
@@ -110,11 +118,13 @@ def unsure(card: Candidate) -> Ruling:
 
 def _may_accuse(card: Candidate) -> bool:
     """Nobody is accused once play has gone on, nor on a card that was hard to read, unless they
-    took their card back."""
+    have just taken their card back."""
     if card.chance_of(Kind.FOUL) < _FOUL or card.fouls_left_lying(_STRETCH) >= _MOST_FOULS:
         return False
     if card.taken_back:
-        return True
+        return card.just_taken_back
+    if card.in_a_flurry:
+        return False
     hesitated = card.old is not None or card.seen.sighting.doubtful
     return card.beneath_seen > _WELL_SEEN and not (hesitated and card.played_over)
 
@@ -125,28 +135,36 @@ def _wait(card: Candidate) -> float:
     if card.taken_back or seen.told.ruled:
         return seen.time
     if card.kind is Kind.PLAY and _proved_card(card):
-        return seen.read_again_at
+        return seen.time + _PROMPTLY * seen.sighting.filmed
     if card.chance_of(Kind.FLIP) > 1 - _FOUL:
         return seen.time + habits.FLIP_PAIR
-    if card.kind is Kind.FOUL and seen.sighting.filmed and card.chance_of(Kind.FOUL) < _FOUL:
+    if seen.sighting.filmed and card.chance_of(card.kind) < _NEEDED.get(card.kind, 1):
         return seen.time + _PROMPTLY  # play that stops will speak for a foul
     return min(seen.settles_at, seen.time + _PROMPTLY)
 
 
 def _still_holds(card: Candidate, old: Ruling) -> bool:
-    outweighed = old.kind is not card.kind and _is_fair_and_as_read(card, old)
+    if card.kind is None and old.kind is not Kind.FOUL and not card.seen.silent:
+        return card.chance_of(None) < 1 - _STANDS
+    if card.kind is Kind.FLIP and not card.history.position.owed:
+        return False  # its partner is called a flip, and neither is one alone
+    outweighed = old.kind is not card.kind and _is_fair_as_called(card, old)
     return outweighed and card.chance_of(old.kind) > _STANDS
 
 
-def _is_fair_and_as_read(card: Candidate, old: Ruling) -> bool:
-    return old.kind in (Kind.PLAY, Kind.FLIP) and old.card == card.seen.card
+def _is_fair_as_called(card: Candidate, old: Ruling) -> bool:
+    """Whether a play or a flip has the card that was read, or a rank that is still likely."""
+    if old.kind not in (Kind.PLAY, Kind.FLIP) or (called := old.card) is None:
+        return False
+    if called.rank == card.seen.card.rank:
+        return called == card.seen.card
+    return card.chance_that(lambda move: _is_play_of(move, called)) > _STANDS
 
 
 def _made(card: Candidate, ruling: Ruling | None) -> Decision:
     named = ruling is None or ruling.player or ruling.kind in (Kind.FLIP, Kind.TAKE_BACK)
-    return Decision(
-        ruling, card.is_lawless or (bool(named) and card.chance_of(card.kind) > _PROVED)
-    )
+    firm = card.is_lawless or (bool(named) and card.chance_of(card.kind) > _PROVED)
+    return Decision(ruling, firm, math.inf if named else card.seen.read_again_at)
 
 
 def _flipped(card: Candidate) -> Ruling:
@@ -165,14 +183,16 @@ def _proved_card(card: Candidate) -> Card | None:
     if laid is None or on is None or (laid.card and on.card) or card.seen.told.ruled:
         return read
 
-    def agrees(other: Move) -> bool:
-        return other.kind is Kind.PLAY and other.laid is not None and other.laid.ranks == laid.ranks
-
-    needed = _INFERRED if laid.card is None and card.seen.read < _HARDLY else _PROVED
-    if len(laid.ranks) > 1 or card.chance_that(agrees) < needed:
+    [rank, *others] = laid.ranks
+    if others or bool(rank) != bool(read.suit):
         return None
-    [rank] = laid.ranks
-    return laid.card or (Card(rank, read.suit) if bool(rank) == bool(read.suit) else None)
+    played = laid.card or Card(rank, read.suit)
+    needed = _INFERRED if laid.card is None and card.seen.read < _HARDLY else _PROVED
+    return played if card.chance_that(lambda move: _is_play_of(move, played)) >= needed else None
+
+
+def _is_play_of(move: Move, card: Card) -> bool:
+    return move.kind is Kind.PLAY and move.laid is not None and move.laid.ranks == {card.rank}
 
 
 def _player_chance(card: Candidate) -> float:
@@ -185,22 +205,22 @@ def _player_chance(card: Candidate) -> float:
 
 
 def _player(card: Candidate) -> int | None:
-    """What was said, be it a name or none, stays until a player is nearly certain."""
+    """A doubtful name is held back, and one that was said stays until the other is nearly sure."""
     seen, player = card.seen, card.move.laid and card.move.laid.player
     if player is None:
         return seen.told.player or _owner_of_the_unowned(card)
     if seen.by(player) < _CONCEIVABLE * (seen.by(1) + seen.by(2)):
         return opponent(player)
-    if card.old:
-        return player if _player_chance(card) > _OVERRULED else card.old.player
-    return player if _player_chance(card) > _PLAYER else None
+    said = card.old.player if card.old else None
+    needed = _SURE_PLAYER if said or card.deal.now < card.seen.read_again_at else _PLAYER
+    return player if _player_chance(card) > needed else said
 
 
 def _owner_of_the_unowned(card: Candidate) -> int | None:
     """Going out shows whose they were, if they must all be one player's."""
     best = card.deal.belief[0]
     end = best.position
-    if not (end.out and end.known and best.weight > _OVERRULED):
+    if not (end.out and end.known and best.weight > _SURE_PLAYER):
         return None
     owned = end.left[end.out - 1]
     return opponent(end.out) if owned == 0 else end.out if owned == end.unowned else None

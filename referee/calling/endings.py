@@ -10,6 +10,7 @@ from referee.calling.rulings import Ruling
 from referee.events import LANDINGS, PLAYERS, Kind, Pile, opponent
 from referee.inference.belief import History, chance_out
 from referee.inference.evidence import Arrival
+from referee.inference.moves import Move
 from referee.inference.signs import Signs, quiet_marks
 from referee.rules.position import Position
 
@@ -18,8 +19,10 @@ _WON = 0.97
 _WON_AT_LAST = 0.95  # less will do once waiting can show no more
 _STANDS = 0.5  # a win that has been called stands while it has this chance
 _CONTESTED = 0.04  # nobody is named while the other player has this chance
+_CONTESTED_AFTER_A_LULL = 0.004  # the same, if the last card came as late as leftovers do
 _WORTH_ASKING = 0.3
 
+_LULL = 0.55  # of the table's patience: one who holds a single card sees sooner that it fits
 _LEFTOVERS = 3  # cards tossed down after a sure win, after which none is part of the game
 
 
@@ -53,13 +56,14 @@ def outlook(deal: Deal, signs: Signs, patience: float, named: int | None) -> Out
     best = next(history for history in deal.belief if history.position.out == player)
     marks = quiet_marks(max(best.active, signs.since), patience)
     place = _last_card(best, player)
-    seen, laid = deal.arrivals[place], best.moves[place].laid
+    seen = deal.arrivals[place]
     let_go = seen.let_go_at
     needed = _STANDS if named == player else _WON_AT_LAST if deal.now >= marks[-1] else _WON
-    sure = out[player] >= needed and out[opponent(player)] < _CONTESTED
-    # A misfit that might have been misread is as likely the loser's leftover.
-    misread = laid is not None and laid.card is None and signs.shout != player
-    if sure and deal.now >= let_go and not misread:
+    lull = seen.sighting.filmed and _pause_before(deal, best, place) > _LULL * patience
+    rival = _CONTESTED_AFTER_A_LULL if lull and signs.shout != player else _CONTESTED
+    contested = named != player and out[opponent(player)] >= rival
+    leftover = signs.shout != player and _may_be_a_leftover(best.moves[place], lull)
+    if out[player] >= needed and deal.now >= let_go and not (contested or leftover):
         return Outlook(GoingOut(player, seen, best.position))
     waited = deal.now >= marks[-2] or bool(signs.shout)
     return Outlook(None, waited and sum(out.values()) > _WORTH_ASKING, (let_go, *marks))
@@ -87,6 +91,18 @@ def fouls_of(player: int, rulings: Iterable[Ruling]) -> Fouls:
             fouled.add(ruling.pile)
             standing += 1
     return Fouls(standing, covered)
+
+
+def _may_be_a_leftover(last: Move, after_a_lull: bool) -> bool:
+    """Whether it fits only if it was misread, or after a lull only if the card beneath was."""
+    misread = last.laid is not None and last.laid.card is None
+    return misread or (after_a_lull and last.on is not None and last.on.card is None)
+
+
+def _pause_before(deal: Deal, history: History, place: int) -> float:
+    moved = zip(deal.arrivals[:place], history.moves, strict=False)
+    time = deal.arrivals[place].time
+    return time - max((seen.time for seen, move in moved if move.kind), default=time)
 
 
 def _last_card(history: History, player: int) -> int:

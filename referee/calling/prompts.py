@@ -33,11 +33,11 @@ class Lull(NamedTuple):
 
 
 def prompt(deal: Deal, lull: Lull) -> Decision:
-    """None is given over a misfit or a hidden pile, and none once all have been ignored."""
+    """None is given over a hidden pile, while a misfit holds up play, or once all were ignored."""
     best = deal.belief[0]
     position = best.position
     hidden = any(position.stack(pile) for pile in lull.signs.hidden)
-    if hidden or position.has_misfit or len(lull.asked) > len(_AGAIN):
+    if hidden or best.held_up or len(lull.asked) > len(_AGAIN):
         return Decision()
     if position.owed and best.opener.time == best.active:
         ruling = _flip_owed(deal, lull, position.owed)
@@ -71,10 +71,8 @@ def _due(deal: Deal, lull: Lull, wait: float) -> float:
 
 
 def _last_cause(deal: Deal) -> int:
-    moved = zip(deal.arrivals, deal.belief[0].moves, strict=True)
-    return next(
-        (seen for seen, move in reversed(list(moved)) if move.kind), deal.arrivals[-1]
-    ).cause
+    moved = zip(reversed(deal.arrivals), reversed(deal.belief[0].moves), strict=True)
+    return next((seen for seen, move in moved if move.kind), deal.arrivals[-1]).cause
 
 
 def _who_owes(deal: Deal, pile: Pile) -> int:

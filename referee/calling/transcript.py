@@ -10,7 +10,7 @@ from referee.calling.candidates import Candidate, Deal
 from referee.calling.cards import decide
 from referee.calling.reasons import Plain
 from referee.calling.rulings import Ruling, Subject
-from referee.events import Kind, Tally
+from referee.events import PROMPTS, Kind, Tally
 from referee.inference.belief import Belief
 from referee.inference.evidence import Arrival
 from referee.inference.moves import Move
@@ -78,10 +78,13 @@ class Transcript(NamedTuple):
             for cause, ruling in earlier.cards.items()
             if cause in self.tallies and not _alike(ruling, self.cards.get(cause))
         }
-        if not told:
+        others = self.others
+        if (asked := _prompts(earlier.others)) != _prompts(others):
+            others = (*(each for each in others if each.kind not in PROMPTS), *asked)
+        if not told and others is self.others:
             return self
         firm = {cause: move for cause, move in self.firm.items() if cause not in told}
-        return self._replace(cards={**self.cards, **told}, firm=firm)
+        return self._replace(cards={**self.cards, **told}, others=others, firm=firm)
 
     def settling(self, oldest: Deal) -> Transcript:
         """With the calls on those cards made final."""
@@ -106,4 +109,10 @@ def _unseen_restarts(deal: Deal) -> list[Ruling]:
 
 
 def _alike(told: Ruling, ruled: Ruling | None) -> bool:
-    return ruled is not None and (told.kind, told.player) == (ruled.kind, ruled.player)
+    if ruled is None:
+        return False
+    return (told.kind, told.card, told.player) == (ruled.kind, ruled.card, ruled.player)
+
+
+def _prompts(rulings: Iterable[Ruling]) -> list[Ruling]:
+    return [each for each in rulings if each.kind in PROMPTS]

@@ -18,8 +18,10 @@ from referee.rules.variants import Variant
 _WIDTH = 16  # histories kept
 _EXTENDED = 20  # of the likeliest moves are played out, since some merge
 _FAINT = 6e-5  # of the likeliest one's weight: a history that weighs less is dropped
+_FAINT_ONCE_AGREED = 2e-3  # the same, at a card whose call people have seen and let stand
 _MOST_GAIN = 8  # unseen moves make a card at most this many times likelier
 _UNSEEN_MARGIN = 10  # times that faintest weight, for unseen moves to be worth working out
+_SUREST_END = 0.999  # after corrections: no count rules out the later cards that people let stand
 _ONE_EACH = 2  # odds for a pair of flips that came from different players
 
 _by_weight = attrgetter("weight")
@@ -42,6 +44,11 @@ class History(NamedTuple):
     moves: tuple[Move, ...] = ()
     active: float = 0.0
     opener: Opener = Opener()
+
+    @property
+    def held_up(self) -> bool:
+        """Whether the last card is a misfit. Once play has gone on beside one, it stops nobody."""
+        return self.position.misfit_since(self.active)
 
     def partner_odds(self, now: float) -> float:
         """The odds that the flip which is owed has not come by ``now``."""
@@ -83,13 +90,19 @@ def believing(histories: Iterable[History]) -> Belief:
         position = history.position
         tops = [(stack[-1:], stack[-2].ranks if stack[1:] else None) for stack in position.piles]
         counts = (position.held, position.left, position.stocks, position.known, position.unowned)
-        key = (*tops, counts, position.owed, position.out)
+        key = (*tops, counts, position.owed, position.out, _took_back_a_late_card(history))
         first = merged.setdefault(key, history)
         if first is not history:
             merged[key] = History(first.weight + history.weight, *first[1:])
     kept = sorted(merged.values(), key=_by_weight, reverse=True)[:_WIDTH]
     total = sum(history.weight for history in kept)
     return tuple(History(history.weight / total, *history[1:]) for history in kept)
+
+
+def _took_back_a_late_card(history: History) -> bool:
+    """A foul would have left the same table, but the call on the card needs the two apart."""
+    move = history.moves[-1] if history.moves else NOTHING
+    return move.kind is Kind.TAKE_BACK and move.on is not None and move.on.kind is Kind.LATE
 
 
 def reweighed(belief: Belief, odds: Callable[[History], float]) -> Belief:
@@ -125,6 +138,7 @@ def updated(belief: Belief, context: Context, seen: Arrival) -> Update:
 def _options(belief: Belief, context: Context, seen: Arrival) -> list[_Option]:
     """The moves that are worth keeping, likeliest first."""
     options: list[_Option] = []
+    faint = _FAINT_ONCE_AGREED if seen.told.kind else _FAINT
     least, most_gain = 0.0, seen.most_unseen * _MOST_GAIN / _UNSEEN_MARGIN
     for history in belief:
         at = _situation(history, context, seen)
@@ -135,7 +149,7 @@ def _options(belief: Belief, context: Context, seen: Arrival) -> list[_Option]:
                 continue
             for odds, move in moves(start.at, seen, least / before):
                 if (weight := odds * before) > least:
-                    least = max(least, weight * _FAINT)
+                    least = max(least, weight * faint)
                     move = move._replace(restart=True) if start.restart else move
                     options.append(_Option(weight, history, start.at, move))
     return sorted((each for each in options if each.weight > least), key=_by_weight, reverse=True)
@@ -151,13 +165,16 @@ def _starts(at: Situation, seen: Arrival, unseen_matters: bool) -> Iterator[Prel
 def _situation(history: History, context: Context, seen: Arrival) -> Situation:
     opener, named = history.opener, seen.sighting.player
     partner_odds = history.partner_odds(seen.time)
-    if seen.time < opener.time + habits.AT_ONCE:
+    if seen.time < opener.time + habits.COUNTED_IN:
+        partner_odds *= habits.ON_THE_COUNT / (habits.BOTH_OVERLOOKED if opener.prompted else 1)
+    elif seen.time < opener.time + habits.AT_ONCE:
         partner_odds *= habits.IN_STEP
     if named and opener.player:
         partner_odds *= seen.slip if named == opener.player else _ONE_EACH
     pause, prompted = seen.time - history.active, context.prompted_at > history.active
+    variant, mixed_before = context.variant, context.mixed_before
     return Situation(
-        context.variant, history.position, pause, prompted, partner_odds, context.mixed_before
+        variant, history.position, pause, prompted, partner_odds, mixed_before, history.held_up
     )
 
 
@@ -215,6 +232,7 @@ def _goings_out(
         ended = after if laid.player else after.take_back(pile).lay(pile, owned)
         if seen.in_deck:
             share = deals.last_card_share(ended, player, exact=player in seen.told.counted)
+            share = min(share, _SUREST_END) if seen.told.in_game else share
         else:
             share = ended.to_go(player) <= 0  # the computer never misdeals
         if share:

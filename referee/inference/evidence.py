@@ -51,6 +51,8 @@ _ORIGINS = {  # chances: the named player, the other one, a side pile
     Origin.HAND: (0.99, 0.005, 0.005),
     Origin.UNKNOWN: (0.7, 0.1, 0.2),
 }
+_IN_FLIGHT = 0.9  # a new card with less chance than this is blurred, and its suit often misread
+_NEXT_LOOK = 0.03  # seconds to the next frame, at the usual rate
 _FIRST_LOOKS = 0.3  # seconds within which a camera has its first second thoughts
 _SECOND_LOOK = 0.6  # seconds within which a camera reads a card again
 _LETTING_GO = 1.5  # seconds within which it confirms a doubtful one
@@ -129,6 +131,12 @@ class Arrival:
     def in_deck(self) -> bool:
         """The computer's cards are of another deck, and only on the screen."""
         return not self.sighting.virtual
+
+    @property
+    def glimpsed_until(self) -> float:
+        """When a card that was reported in flight has been read once more."""
+        in_flight = self.sighting.filmed and self.landed * self.read < _IN_FLIGHT
+        return self.time + _NEXT_LOOK * in_flight
 
     @property
     def steady_at(self) -> float:

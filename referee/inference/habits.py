@@ -24,9 +24,17 @@ RUNS = {2: 0.18, 3: 0.06, 4: 0.025, 5: 0.012}  # by length, where the rules allo
 DOUBLING_BACK = 0.3  # odds that a run is two cards longer than it need be
 RUN_IN_A_RACE = 0.4  # odds: a run takes a moment to gather, so it seldom follows a card at once
 OVER_A_MISFIT = 0.5  # odds that play goes on over a misfit
-BESIDE_A_MISFIT = 0.4  # and on the other pile
+BESIDE_A_MISFIT = 0.4  # and that it first goes on beside it
 BEFORE_A_FLIP = 0.1  # and before the second flip of a pair
 NEVER = 0.0001  # odds that a flip comes from no stock, or a run from an empty hand
+
+# One card just after another
+QUICKEST_CARD = 0.15  # seconds that one player needs from a card to their next
+QUICKER = 0.2  # odds of a card that comes sooner
+REACTION = 0.3  # seconds that a player needs to answer the other's card
+FORESEEN = 0.1  # odds that they do so sooner, having waited for it
+CROSSING = 0.45  # seconds that a player needs from a card on one pile to a card on the other
+TWO_HANDED = 0.1  # odds that they do so sooner
 
 # Taking back
 MISFIT_TAKEN_BACK = 0.8  # share of misfits
@@ -34,7 +42,7 @@ FAIR_TAKEN_BACK = 0.001  # share of cards that fit
 SLID = 0.01  # odds that the pile slides, and a deeper card shows
 
 # Flipping: the share of cards that are the first of a pair of flips
-FLIP_WHEN_ASKED = 0.7  # after "Stuck?"
+FLIP_WHEN_ASKED = 0.8  # after "Stuck?"
 FLIP_AFTER_A_PAUSE = 0.3
 FLIP_SOONER = 0.003  # after half a pause
 FLIP_AT_ONCE = 0.001
@@ -45,8 +53,11 @@ ON_THE_FAR_PILE = 0.1  # odds that a player flips their own card onto the other'
 NOT_THE_BOTTOM_CARD = 0.1  # odds that a pile which is turned over begins with another card
 
 # The second flip of a pair
+COUNTED_IN = 0.25  # seconds
+ON_THE_COUNT = 20  # it lands within that time this much more often than a play does
+BOTH_OVERLOOKED = 0.06  # odds of that play after "Stuck?": each player had missed one
 AT_ONCE = 0.6  # seconds
-IN_STEP = 5  # it lands within that time this much more often than a play does
+IN_STEP = 4  # and within that time
 TOGETHER = 1.0  # seconds within which most pairs land
 FLIP_PAIR = 2.5  # seconds within which nearly all do
 SLOW_PARTNER = 0.2  # odds that it is later than most, or later than all once "Stuck?" was asked
@@ -96,5 +107,3 @@ NO_GAME = 0.0001  # share of starts
 STOPS_PLAYING = 0.00001  # share of cards
 STARTS_PLAYING = 0.0001  # share of the cards laid by no rule
 ODDEST = 0.02  # odds: in a real game, no one card is stranger than this
-QUICKEST_CARD = 0.15  # seconds that one player needs from a card to their next
-QUICKER = 0.2  # odds: how much less likely a quicker card is in a game

@@ -49,6 +49,7 @@ class Situation(NamedTuple):
     prompted: bool = False  # "Stuck?" was asked in that time
     partner_odds: float = 1.0  # that the owed flip, if there is one, comes as late as this
     mixed_before: bool = False  # the last game's deck was mixed
+    held_up: bool = False  # the last card was a misfit
 
 
 class _Face(NamedTuple):
@@ -70,6 +71,16 @@ class _Way(NamedTuple):
     kind: Kind
     run: int = 1
     ranks: Ranks | None = None
+
+
+class _Haste(NamedTuple):
+    """The odds of a player's card so soon after the top ones, if it fits and if it does not."""
+
+    fair: float = 1.0
+    misfit: float = 1.0
+
+
+_UNHURRIED = _Haste()
 
 
 def moves(at: Situation, seen: Arrival, least: float) -> Weighed:
@@ -246,11 +257,16 @@ def _plays(at: Situation, seen: Arrival, face: _Face, least: float) -> Weighed:
     if face.misread * odds > least:
         ways += _misreadings(at, seen, top, face.misread)
     offence = None if seen.told.ruled or not seen.in_deck else at.variant.offence(position)
-    one, two = seen.by(1), seen.by(2)
+    one, two = seen.source.one, seen.source.two
+    heaviest = max(way.weight for way in ways)
     for player, by in ((None, one + two),) if one == two else ((1, one), (2, two)):
+        if odds * by * heaviest <= least:
+            continue
         held = max(position.left[player - 1] if player else max(position.left), 1)
+        haste = _haste(at, seen, player)
         for way in ways:
             weight = odds * by * way.weight * (habits.NEVER if way.run > held else 1)
+            weight *= haste.fair if way.kind is Kind.PLAY else haste.misfit
             races_own_card = way.kind is Kind.LATE and player and player == top.player
             if weight > least and not races_own_card:
                 kind = Kind.FOUL if offence else way.kind
@@ -260,11 +276,32 @@ def _plays(at: Situation, seen: Arrival, face: _Face, least: float) -> Weighed:
 
 def _play_odds(at: Situation, seen: Arrival) -> float:
     position, pile = at.position, seen.sighting.pile
-    beside = position.stack(pile.other)
     odds = 1 - flip_chance(at, seen)
-    odds *= habits.OVER_A_MISFIT if position.stack(pile)[-1].kind in MISFITS else 1
-    odds *= habits.BESIDE_A_MISFIT if beside and beside[-1].kind in MISFITS else 1
+    if position.stack(pile)[-1].kind in MISFITS:
+        odds *= habits.OVER_A_MISFIT
+    elif at.held_up:
+        odds *= habits.BESIDE_A_MISFIT
     return odds * (habits.BEFORE_A_FLIP if position.owed else 1)
+
+
+def _haste(at: Situation, seen: Arrival, player: int | None) -> _Haste:
+    """Only a camera times cards well enough for this to tell."""
+    if at.pause >= habits.CROSSING or not seen.sighting.filmed:
+        return _UNHURRIED
+    odds, unforeseen, pile = 1.0, 1.0, seen.sighting.pile
+    top, beside = at.position.stack(pile)[-1], at.position.stack(pile.other)
+    if _just_played(top, seen, habits.QUICKEST_CARD):
+        odds *= habits.QUICKER
+    if player and top.player == opponent(player) and _just_played(top, seen, habits.REACTION):
+        unforeseen = habits.FORESEEN
+    if player and beside and beside[-1].player == player:
+        odds *= habits.TWO_HANDED if _just_played(beside[-1], seen, habits.CROSSING) else 1
+    return _Haste(odds * unforeseen, odds)
+
+
+def _just_played(laid: Laid, seen: Arrival, seconds: float) -> bool:
+    timed = laid.cause is not None and laid.in_deck
+    return abs(seen.time - laid.time) < seconds and timed and laid.kind is not Kind.FLIP
 
 
 def _ways(at: Situation, seen: Arrival, as_read: float) -> list[_Way]:

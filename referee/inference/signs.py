@@ -41,9 +41,9 @@ def quiet_marks(since: float, patience: float) -> list[float]:
 def as_of(belief: Belief, variant: Variant, signs: Signs, now: float, patience: float) -> Belief:
     """The belief, given that no card has come by ``now``. Play stops for a win or a misfit."""
     somebody_out = any(history.position.out for history in belief)
-    likely = [history.position for history in belief if history.weight > _NEGLIGIBLE]
-    misfit = any(position.has_misfit for position in likely)
-    if not (somebody_out or misfit or signs.lifted or any(each.owed for each in likely)):
+    likely = [history for history in belief if history.weight > _NEGLIGIBLE]
+    misfit = any(history.held_up for history in likely)
+    if not (somebody_out or misfit or signs.lifted or any(each.position.owed for each in likely)):
         return belief
 
     def odds(history: History) -> float:
@@ -54,7 +54,7 @@ def as_of(belief: Belief, variant: Variant, signs: Signs, now: float, patience: 
         if somebody_out and not position.out:
             pause = _going_on_odds(quiet, signs)
         else:
-            stopped = position.out or position.owed or position.has_misfit
+            stopped = position.out or position.owed or history.held_up
             pause = 1.0 if stopped or not misfit else _share(habits.QUIET[:1], quiet)
         if signs.shout not in (None, position.out):
             pause = min(pause, habits.FALSE_SHOUT)

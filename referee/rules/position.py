@@ -66,9 +66,12 @@ class Position(NamedTuple):
     def tops(self) -> list[Laid]:
         return [stack[-1] for stack in self.piles if stack]
 
-    @property
-    def has_misfit(self) -> bool:
-        return any(stack and stack[-1].kind in MISFITS for stack in self.piles)
+    def misfit_since(self, time: float) -> bool:
+        """Whether a top card is a misfit that landed no earlier."""
+        for stack in self.piles:
+            if stack and stack[-1].time >= time and stack[-1].kind in MISFITS:
+                return True
+        return False
 
     def last_flip(self, pile: Pile) -> Laid | None:
         return next((laid for laid in reversed(self.stack(pile)) if laid.kind is Kind.FLIP), None)
@@ -114,7 +117,8 @@ class Position(NamedTuple):
         piles, lying = self._with(pile, tuple(stack)), self.lying & ~_bit(laid.card)
         after = self._replace(piles=piles, lying=lying)
         if laid.player:
-            return after._replace(left=added(self.left, laid.player, 1), out=None)
+            out = None if laid.player == self.out else self.out
+            return after._replace(left=added(self.left, laid.player, 1), out=out)
         if laid.kind is Kind.FLIP:
             return after._replace(owed=None)
         return after._replace(unowned=self.unowned - 1, out=None) if laid.kind else after

@@ -95,7 +95,7 @@ class TallyEntry(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=
 
 
 class CallEntry(_Entry, frozen=True, tag="call"):
-    """A call is entered again, under the same id, when its tally changes."""
+    """A call is entered again, under the same id, when its tally changes or it gains its player."""
 
     kind: Kind
     time: Seconds

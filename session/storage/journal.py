@@ -86,10 +86,10 @@ class Journal:
     def feed(self, event: Event) -> list[Change]:
         logged = len(self.referee.events)
         changes = self.referee.feed(event)
-        recounted = self.referee.recounted
+        amended = self.referee.amended
         if len(self.referee.events) > logged:
-            self._unwritten += map(to_entry, [event, *changes, *map(Change, recounted)])
-        self._touched |= {call.game for call in recounted}
+            self._unwritten += map(to_entry, [event, *changes, *map(Change, amended)])
+        self._touched |= {call.game for call in amended}
         for call in (change.call for change in changes):
             self._touched.add(call.game)
             if call.kind in PLAYED:

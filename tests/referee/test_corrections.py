@@ -175,5 +175,13 @@ def test_the_loser_can_say_how_many_cards_they_have_left():
 
 def test_a_correction_recounts_the_later_calls_without_withdrawing_them():
     game = tell(play(START + "1 left 6S 1; 2 left 7S 1"), "wrong_player", "6S", player=2)
-    assert [(call.id, call.tally.most) for call in game.recounted] == [(4, (19, 19))]
+    assert [(call.id, call.tally.most) for call in game.amended] == [(4, (19, 19))]
     assert game.withdrawn == {3}
+
+
+def test_later_cards_keep_their_calls_though_corrections_pass_every_deal():
+    plays = "1 left 6S 1; 2 left 7S 2; 3 left 8S 1; 4 left 9S 2; 5 left 10S 2;"
+    game = play(START + plays, rules=SHORT)
+    for card in ("4C", "3C", "2C", "AC"):
+        tell(game, "add_card", "6S", card=card, pile="right", player=1)
+    assert "play 7S, play 8S, play 9S, play 10S" in said(game)
