@@ -54,7 +54,7 @@ class Games:
     def deadline(self) -> float:
         """When something may next be called, if no event comes before."""
         game, lift = self.game, self._lift
-        if game is None or any(watch.lost for watch in self.watches.values()):
+        if game is None or self.watches[Pile.LEFT].lost or self.watches[Pile.RIGHT].lost:
             return math.inf
         return lift.due(game, self.now) if lift else game.deadline
 

@@ -11,7 +11,7 @@ from referee.calling.rulings import Ruling
 from referee.cards import Card
 from referee.events import Kind, Tally
 from referee.inference import habits
-from referee.inference.belief import Belief, chance
+from referee.inference.belief import Belief
 from referee.inference.evidence import Arrival
 from referee.inference.moves import Move
 
@@ -45,7 +45,17 @@ class Candidate:
         return self._chances.get(kind, 0.0)
 
     def chance_that(self, holds: Callable[[Move], object]) -> float:
-        return chance(self.deal.belief, lambda history: holds(history.moves[self._place]))
+        place = self._place
+        return sum(history.weight for history in self.deal.belief if holds(history.moves[place]))
+
+    def chance_of_player(self, player: int) -> float:
+        """That the card is theirs, if it landed."""
+        theirs = landed = 0.0
+        for history in self.deal.belief:
+            if laid := history.moves[self._place].laid:
+                landed += history.weight
+                theirs += history.weight * (laid.player == player)
+        return theirs / landed
 
     def likeliest_besides(self, kind: Kind) -> Move | None:
         moves = (history.moves[self._place] for history in self.deal.belief)

@@ -195,15 +195,6 @@ def _is_play_of(move: Move, card: Card) -> bool:
     return move.kind is Kind.PLAY and move.laid is not None and move.laid.ranks == {card.rank}
 
 
-def _player_chance(card: Candidate) -> float:
-    """That the likeliest move names the right player, if the card landed."""
-    player = card.move.laid and card.move.laid.player
-    if player is None:
-        return 0.0
-    theirs = card.chance_that(lambda move: move.laid and move.laid.player == player)
-    return theirs / card.chance_that(lambda move: move.laid)
-
-
 def _player(card: Candidate) -> int | None:
     """A doubtful name is held back, and one that was said stays until the other is nearly sure."""
     seen, player = card.seen, card.move.laid and card.move.laid.player
@@ -213,7 +204,7 @@ def _player(card: Candidate) -> int | None:
         return opponent(player)
     said = card.old.player if card.old else None
     needed = _SURE_PLAYER if said or card.deal.now < card.seen.read_again_at else _PLAYER
-    return player if _player_chance(card) > needed else said
+    return player if card.chance_of_player(player) > needed else said
 
 
 def _owner_of_the_unowned(card: Candidate) -> int | None:

@@ -49,10 +49,10 @@ class Fouls(NamedTuple):
 
 def outlook(deal: Deal, signs: Signs, patience: float, named: int | None) -> Outlook:
     """``named`` is the player who has been called as out, if any."""
+    if not chance_out(deal.belief):
+        return Outlook()
     out = {player: chance_out(deal.belief, player) for player in PLAYERS}
     player = max(out, key=out.__getitem__)
-    if not out[player]:
-        return Outlook()
     best = next(history for history in deal.belief if history.position.out == player)
     marks = quiet_marks(max(best.active, signs.since), patience)
     place = _last_card(best, player)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import NamedTuple
 
 from referee.calling.reasons import Reason, words
@@ -18,11 +19,13 @@ class Subject(NamedTuple):
     cause: int = 0
     repeat: int = 0  # how many times the same prompt has been given before
 
-    @classmethod
-    def of(cls, kind: Kind, cause: int, repeat: int = 0) -> Subject:
+    @staticmethod
+    @lru_cache(1024)  # each event asks again for all of its game's
+    def of(kind: Kind, cause: int, repeat: int = 0) -> Subject:
         if kind in RESULTS:
             return RESULT
-        return cls("card" if kind in LANDINGS or kind is Kind.TAKE_BACK else kind, cause, repeat)
+        on_a_card = kind in LANDINGS or kind is Kind.TAKE_BACK
+        return Subject("card" if on_a_card else kind, cause, repeat)
 
 
 RESULT = Subject("result")

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from typing import NamedTuple
 
 from referee.calling.candidates import Deal
@@ -21,7 +20,7 @@ class _Range(NamedTuple):
 
 def tally_of(deal: Deal, out: int | None, missed: int, after_gap: bool) -> Tally:
     """``out`` is who has been called as out. ``missed`` cards may have gone by unseen."""
-    positions = list(_likely(_as_called(deal, out)))
+    positions = _likely(_as_called(deal, out))
     one, two = (
         _Range(0, 0) if player == out else _widest(positions, player, missed) for player in PLAYERS
     )
@@ -42,21 +41,24 @@ def _as_called(deal: Deal, out: int | None) -> Belief:
         agreeing = [history for history in deal.belief if history.position.out == out]
     else:
         last = deal.said.get(deal.arrivals[-1].cause) if deal.arrivals else None
-        agreeing = [each for each in deal.belief if last and each.moves[-1].kind is last.kind]
+        if last is None:
+            return deal.belief
+        agreeing = [each for each in deal.belief if each.moves[-1].kind is last.kind]
     return tuple(agreeing) or deal.belief
 
 
-def _likely(belief: Belief) -> Iterator[Position]:
-    wanted = _COVERED * sum(history.weight for history in belief)
+def _likely(belief: Belief) -> list[Position]:
+    wanted, positions = _COVERED * sum(history.weight for history in belief), []
     for history in belief:
-        yield history.position
+        positions.append(history.position)
         if (wanted := wanted - history.weight) <= 0:
-            return
+            break
+    return positions
 
 
 def _widest(positions: list[Position], player: int, missed: int) -> _Range:
-    ranges = [_range(position, player, missed) for position in positions]
-    return _Range(max(each.most for each in ranges), min(each.fewest for each in ranges))
+    most, fewest = zip(*[_range(each, player, missed) for each in positions], strict=True)
+    return _Range(max(most), min(fewest))
 
 
 def _range(position: Position, player: int, missed: int) -> _Range:

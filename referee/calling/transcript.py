@@ -76,7 +76,9 @@ class Transcript(NamedTuple):
         told = {
             cause: ruling
             for cause, ruling in earlier.cards.items()
-            if cause in self.tallies and not _alike(ruling, self.cards.get(cause))
+            if (ruled := self.cards.get(cause)) is not ruling
+            and cause in self.tallies
+            and not _alike(ruling, ruled)
         }
         others = self.others
         if (asked := _prompts(earlier.others)) != _prompts(others):

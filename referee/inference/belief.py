@@ -12,12 +12,12 @@ from referee.inference import deals, habits
 from referee.inference.evidence import Arrival
 from referee.inference.moves import NOTHING, Move, Situation, moves
 from referee.inference.unseen import Prelude, preludes
-from referee.rules.position import Position
+from referee.rules.position import Position, Stack
 from referee.rules.variants import Variant
 
 _WIDTH = 16  # histories kept
 _EXTENDED = 20  # of the likeliest moves are played out, since some merge
-_FAINT = 6e-5  # of the likeliest one's weight: a history that weighs less is dropped
+_FAINT = 2e-4  # of the likeliest one's weight: a history that weighs less is dropped
 _FAINT_ONCE_AGREED = 2e-3  # the same, at a card whose call people have seen and let stand
 _MOST_GAIN = 8  # unseen moves make a card at most this many times likelier
 _UNSEEN_MARGIN = 10  # times that faintest weight, for unseen moves to be worth working out
@@ -87,16 +87,22 @@ def believing(histories: Iterable[History]) -> Belief:
     """Merge histories that no later card could tell apart, and keep the likeliest."""
     merged: dict[object, History] = {}
     for history in sorted(histories, key=_by_weight, reverse=True):
-        position = history.position
-        tops = [(stack[-1:], stack[-2].ranks if stack[1:] else None) for stack in position.piles]
-        counts = (position.held, position.left, position.stocks, position.known, position.unowned)
-        key = (*tops, counts, position.owed, position.out, _took_back_a_late_card(history))
-        first = merged.setdefault(key, history)
+        held, left, stocks, known, (one, two), _, _, unowned, owed, out = history.position
+        table = (_top_of(one), _top_of(two), held, left, stocks, known, unowned, owed, out)
+        first = merged.setdefault(key := (table, _took_back_a_late_card(history)), history)
         if first is not history:
             merged[key] = History(first.weight + history.weight, *first[1:])
     kept = sorted(merged.values(), key=_by_weight, reverse=True)[:_WIDTH]
     total = sum(history.weight for history in kept)
     return tuple(History(history.weight / total, *history[1:]) for history in kept)
+
+
+def _top_of(stack: Stack) -> object:
+    """What the next cards depend on. A card's ranks and cause imply the rest, and hash quickly."""
+    if not stack:
+        return None
+    top, beneath = stack[-1], stack[-2].ranks if len(stack) > 1 else None
+    return top.ranks, top.card is None, top.kind, top.player, top.time, top.cause, beneath
 
 
 def _took_back_a_late_card(history: History) -> bool:
@@ -142,7 +148,8 @@ def _options(belief: Belief, context: Context, seen: Arrival) -> list[_Option]:
     least, most_gain = 0.0, seen.most_unseen * _MOST_GAIN / _UNSEEN_MARGIN
     for history in belief:
         at = _situation(history, context, seen)
-        options.append(_Option(history.weight * (1 - seen.landed), history, at, NOTHING))
+        if (unlanded := history.weight * (1 - seen.landed)) > least:
+            options.append(_Option(unlanded, history, at, NOTHING))
         for start in _starts(at, seen, history.weight * most_gain > least):
             before = history.weight * start.odds
             if start.at is not at and before * _MOST_GAIN <= least * _UNSEEN_MARGIN:

@@ -93,7 +93,8 @@ def moves(at: Situation, seen: Arrival, least: float) -> Weighed:
     if not stack:
         yield from _flips(at, seen, face, least)
         return
-    yield from _uncoverings(seen, stack, lying)
+    if unmoved := seen.unmoved(lying):
+        yield from _uncoverings(seen, stack, lying, unmoved)
     if position.out:
         yield from _after_the_end(at, seen, face, least)
         return
@@ -148,10 +149,8 @@ def _laid(seen: Arrival, kind: Kind | None, player: int | None, ranks: Ranks | N
     return Laid(ranks, card, kind, player, seen.time, seen.cause, seen.in_deck)
 
 
-def _uncoverings(seen: Arrival, stack: Stack, lying: bool) -> Weighed:
+def _uncoverings(seen: Arrival, stack: Stack, lying: bool, odds: float) -> Weighed:
     """No card came: the top one shows again, or was taken back, or slid aside."""
-    if not (odds := seen.unmoved(lying)):
-        return
     real = [laid for laid in stack if laid.in_deck] if lying or not stack[-1].in_deck else stack
     if real and real[-1].cause is not None:
         yield odds * likeness(real[-1], seen) / 2, NOTHING
@@ -258,10 +257,7 @@ def _plays(at: Situation, seen: Arrival, face: _Face, least: float) -> Weighed:
         ways += _misreadings(at, seen, top, face.misread)
     offence = None if seen.told.ruled or not seen.in_deck else at.variant.offence(position)
     one, two = seen.source.one, seen.source.two
-    heaviest = max(way.weight for way in ways)
     for player, by in ((None, one + two),) if one == two else ((1, one), (2, two)):
-        if odds * by * heaviest <= least:
-            continue
         held = max(position.left[player - 1] if player else max(position.left), 1)
         haste = _haste(at, seen, player)
         for way in ways:

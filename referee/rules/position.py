@@ -10,6 +10,7 @@ from referee.events import Kind, Pile
 HAND = 5  # cards in a hand; the rest of a player's cards are their draw pile
 MISFITS = (Kind.FOUL, Kind.LATE)
 _TALLEST = 54  # cards in a deck; whatever lies deeper in a pile is forgotten
+_SUIT_BITS = {suit: 1 << place for place, suit in enumerate(SUITS)}
 
 Ranks: TypeAlias = frozenset[int]
 Pair: TypeAlias = tuple[int, int]  # a number for each player
@@ -34,7 +35,7 @@ Stack: TypeAlias = tuple[Laid, ...]  # from the bottom up
 
 
 def _bit(card: Card | None) -> int:
-    return 1 << 4 * card.rank + SUITS.index(card.suit) if card and card.rank else 0
+    return _SUIT_BITS[card.suit] << 4 * card.rank if card and card.rank else 0
 
 
 def added(pair: Pair, player: int, change: int) -> Pair:
@@ -86,7 +87,11 @@ class Position(NamedTuple):
         return frozenset(rank for rank in ranks if self.lying >> 4 * rank & 15 != 15)
 
     def misfits_of(self, player: int) -> int:
-        return sum(top.kind in MISFITS and top.player == player for top in self.tops)
+        count = 0
+        for stack in self.piles:
+            if stack and stack[-1].player == player and stack[-1].kind in MISFITS:
+                count += 1
+        return count
 
     def to_go(self, player: int) -> int:
         """A misfit is still its player's card until it is played over."""
