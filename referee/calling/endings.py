@@ -60,8 +60,8 @@ def outlook(deal: Deal, signs: Signs, patience: float, named: int | None) -> Out
     let_go = seen.let_go_at
     needed = _STANDS if named == player else _WON_AT_LAST if deal.now >= marks[-1] else _WON
     lull = seen.sighting.filmed and _pause_before(deal, best, place) > _LULL * patience
-    rival = _CONTESTED_AFTER_A_LULL if lull and signs.shout != player else _CONTESTED
-    contested = named != player and out[opponent(player)] >= rival
+    wary = lull and player not in (named, signs.shout)
+    contested = out[opponent(player)] >= (_CONTESTED_AFTER_A_LULL if wary else _CONTESTED)
     leftover = signs.shout != player and _may_be_a_leftover(best.moves[place], lull)
     if out[player] >= needed and deal.now >= let_go and not (contested or leftover):
         return Outlook(GoingOut(player, seen, best.position))

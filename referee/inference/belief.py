@@ -17,7 +17,7 @@ from referee.rules.variants import Variant
 
 _WIDTH = 16  # histories kept
 _EXTENDED = 20  # of the likeliest moves are played out, since some merge
-_FAINT = 2e-4  # of the likeliest one's weight: a history that weighs less is dropped
+_FAINT = 1e-4  # of the likeliest one's weight: a history that weighs less is dropped
 _FAINT_ONCE_AGREED = 2e-3  # the same, at a card whose call people have seen and let stand
 _MOST_GAIN = 8  # unseen moves make a card at most this many times likelier
 _UNSEEN_MARGIN = 10  # times that faintest weight, for unseen moves to be worth working out

@@ -55,7 +55,7 @@ _IN_FLIGHT = 0.9  # a new card with less chance than this is blurred, and its su
 _NEXT_LOOK = 0.03  # seconds to the next frame, at the usual rate
 _FIRST_LOOKS = 0.3  # seconds within which a camera has its first second thoughts
 _SECOND_LOOK = 0.6  # seconds within which a camera reads a card again
-_LETTING_GO = 1.5  # seconds within which it confirms a doubtful one
+_LETTING_GO = 1.3  # seconds within which it confirms a doubtful one
 _TYPED_FRAME = 1 / 30  # seconds, where no frame rate is given
 
 

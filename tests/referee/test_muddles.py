@@ -129,3 +129,9 @@ def test_a_lost_picture_gives_no_points_and_no_missed_play():
     rest = "12 left KD side; 12.2 right 4H side; 13 right 5C 1; 14 right 6C 1; 19 left empty;"
     [summary] = summaries(play(START + gap + rest + "19 right empty", rules=SHORT, cards=(3, 20)))
     assert (summary.points, summary.missed_plays) == (None, ())
+
+
+def test_a_win_is_withdrawn_if_the_other_may_have_been_dealt_one_short_and_plays_on():
+    game = play(WON + "3 right JD 2", until=4, rules=SHORT)
+    assert heard(game, "win")
+    assert "win" not in said(game)
