@@ -25,7 +25,7 @@ from vision.reading.networks import Networks
 from vision.table import TableWatcher
 from vision.videos import Video
 
-_FIRST_SEED = 8000  # the limits were chosen on others
+_FIRST_SEED = 8100  # the limits were chosen on others
 _TABLES = 7  # shares no factor with the sweep's length, so each round pairs them anew
 _STYLE = Style((0.4, 0.4), fouls=0.02, races=0.2, hovers=0.15, quickest=0.2, stalls=(1.8,))
 _GUIDE = 12.0  # seconds into a film, by when a few cards have been played

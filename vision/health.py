@@ -11,6 +11,7 @@ from vision.frames import Frame
 from vision.quads import Image
 
 _TOO_DARK = 34  # the brightest spots' luma, on a scale on which black is 16
+_LIT = 0.005  # share of the picture that must be brighter than that
 _FROZEN = 1.2  # seconds of identical frames; a working sensor is never free of noise
 
 
@@ -30,8 +31,7 @@ class LossWatch:
         self._changed_at = 0.0
 
     def check(self, frame: Frame) -> Loss | None:
-        sample = frame.luma[4::32, 4::24]
-        if np.count_nonzero(sample > _TOO_DARK) < sample.size / 200:
+        if _is_dark(frame.luma):
             return Loss.DARK
         if self._may_freeze:
             if (
@@ -44,3 +44,10 @@ class LossWatch:
             if frame.time - self._changed_at > _FROZEN:
                 return Loss.FROZEN
         return None
+
+
+def _is_dark(luma: Image) -> bool:
+    """Nearly always the middle row settles it, which spares a walk through the whole frame."""
+    sample = luma[4::32, 4::24]
+    parts = (sample[len(sample) // 2], sample)
+    return all(np.count_nonzero(part > _TOO_DARK) < _LIT * sample.size for part in parts)

@@ -222,7 +222,7 @@ def test_the_exposure_is_lowered_until_the_print_is_back_and_raised_when_the_lig
     networks, still
 ):
     camera = Camera(networks, may_darken=True)
-    assert film_with_exposure(camera, still, lambda stops: 3.2 / 2**stops, 12) == [0, 1, 2]
+    assert film_with_exposure(camera, still, lambda stops: 3.2 / 2**stops, 13) == [0, 1, 2]
     assert camera.changes[-2:] == ["darkening", None]
     assert film_with_exposure(camera, still, lambda stops: 1 / 2**stops, 10) == [2, 0]
     assert camera.given[-1] is None

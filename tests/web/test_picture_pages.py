@@ -7,6 +7,11 @@ import numpy as np
 from playwright.sync_api import expect
 
 from benchmarks.running import wait_for
+from session.pipeline.sources import PHONE
+from session.storage.settings import Settings, load_settings
+from session.table import commands
+from session.table.changes import SettingsChange
+from session.table.table import Table
 from tests.web.pages import PLAYS, serious_faults, tap
 from vision.frames import to_jpeg
 from vision.quality.advice import Advice
@@ -59,7 +64,7 @@ def test_court_letters_are_chosen_in_the_guide_and_remembered(family, visit):
     expect(page.get_by_text("Court letters: Dutch")).to_be_visible()
     assert serious_faults(page) == []
     assert watcher_of(family).letters.chosen is Letters.DUTCH
-    assert family.live.table.reread_settings().letters is Letters.DUTCH
+    assert load_settings(family.store).letters is Letters.DUTCH
     tap(page, "Work them out")
     wait_for(lambda: watcher_of(family).letters.chosen is None)
 
@@ -74,6 +79,15 @@ def test_letters_that_were_worked_out_are_expected_next_time_but_not_of_the_demo
     letters = watcher_of(family).letters
     assert (letters.chosen, letters.worked_out) == (None, None)
     assert "letters" in family.refusal("settings", letters="elvish")["error"]
+
+
+def test_letters_given_as_a_flag_are_used_and_not_saved(store, networks):
+    table = Table(store, networks, letters=Letters.DUTCH)
+    table.switch(table.setup.watching(PHONE))
+    commands.change_settings(table, SettingsChange(voice="beginner"))
+    assert table.pipeline.refereeing.watcher.letters.chosen is Letters.DUTCH
+    assert load_settings(store) == Settings(voice="beginner")
+    table.pipeline.close()
 
 
 def test_a_phone_is_told_how_far_to_lower_its_exposure(client):

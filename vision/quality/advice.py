@@ -54,7 +54,7 @@ _TEXTS = {
     Advice.NO_PILES: (
         "The piles are not found yet. Lay the row of cards across the middle of the picture."
     ),
-    Advice.NO_FACES: "No card has been read yet. Turn one face up on each of the centre piles.",
+    Advice.NO_FACES: "No card has been read yet. Lay one face up on a centre pile.",
     Advice.DARKENING: "The cards are too bright. Trying a lower exposure on the camera…",
     Advice.DIM: "The table is too dark to be sure of every card. Add a lamp.",
     Advice.BURNT_OUT: (

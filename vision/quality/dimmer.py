@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import math
-
 _SETTLING = 2.5  # seconds for a camera to obey, and for the cards to be measured again
 _MOST_STOPS = 3  # cards that are still burnt out then have another cause
 _OBEYED = 0.93  # share of its brightness that a picture keeps, at most, when a stop is taken off
@@ -18,15 +16,19 @@ class Dimmer:
     def __init__(self) -> None:
         self.stops = 0
         self.is_trying = False  # the last stop has yet to show what it does
+        self.has_failed = False  # a try did not help, so later ones probably will not
         self._brightness = 0.0  # before that stop, and afterwards since it
-        self._waits_until = -math.inf
+        self._waits_until: float | None = None
 
     def follow(self, time: float, brightness: float, burnt_out: bool, dim: bool) -> None:
         """``brightness`` is the whole picture's, above black. The other two are of the cards."""
+        # A camera that has just opened is still finding its own exposure.
+        self._waits_until = self._waits_until or time + _SETTLING
         if time < self._waits_until:
             return
         if self.stops and (dim or self._has_gone_wrong(brightness, burnt_out)):
             self._waits_until = time + (_REST if self.is_trying else _SETTLING)
+            self.has_failed |= self.is_trying
             self.stops, self.is_trying = 0, False
         elif burnt_out:
             self.stops, self.is_trying = self.stops + 1, True

@@ -81,7 +81,7 @@ class Inspector:
     ) -> Advice | None:
         if table.behind_a_fan:
             return Advice.FAN
-        if self.dimmer.is_trying:
+        if self.dimmer.is_trying and not self.dimmer.has_failed:
             return Advice.DARKENING
         fault = max(strains, key=strains.__getitem__)
         if not (table.card_length and self._has_read_a_face):

@@ -8,15 +8,18 @@ from collections.abc import Sequence
 from dataclasses import astuple, dataclass
 from statistics import median_low
 
+import cv2
 import numpy as np
 
 from referee.events import Pile
 from vision.frames import Frame
-from vision.quads import straighten
+from vision.quads import Image, straighten
 from vision.reading.readings import Reading
 
 CLIPPED = 232  # luma at which a camera can show no more; its scale ends at 235
 _INSIDE = np.s_[14:-14, 11:-11]  # of a straightened card: clear of its edges
+_SPECKS = 0.003  # share of a card at each end of its brightness that may be noise
+_STEEPEST = 0.998  # the same for the steps across it, as a quantile
 _KEPT = 3  # prints of each pile's cards
 _MEMORY = 15.0  # seconds without a card, after which the light may well have changed
 
@@ -30,13 +33,11 @@ class Print:
 
     @classmethod
     def of(cls, frame: Frame, card: Reading) -> Print:
-        inside = straighten(frame.luma, card.quad)[0][_INSIDE].astype(np.int16)
-        darkest, lightest = (float(level) for level in np.percentile(inside, [0.3, 99.7]))
-        span = max(lightest - darkest, 1)
-        step = float(np.percentile(np.abs(inside[:, 2:] - inside[:, :-2]), 99.8))
-        return cls(
-            lightest, span / max(lightest, 1), step / span, float(np.mean(inside >= CLIPPED))
-        )
+        inside = straighten(frame.luma, card.quad)[0][_INSIDE]
+        darkest, lightest = _quantiles(inside, _SPECKS, 1 - _SPECKS)
+        [step] = _quantiles(cv2.absdiff(inside[:, 2:], inside[:, :-2]), _STEEPEST)
+        span, clipped = max(lightest - darkest, 1), np.count_nonzero(inside >= CLIPPED)
+        return cls(lightest, span / max(lightest, 1), step / span, clipped / inside.size)
 
     @classmethod
     def usual(cls, prints: Sequence[Print]) -> Print:
@@ -61,3 +62,9 @@ class RecentPrints:
 
     def of_each_pile(self) -> list[Print]:
         return [Print.usual(kept) for kept in self._piles.values()]
+
+
+def _quantiles(levels: Image, *shares: float) -> list[int]:
+    """By counting, which for bytes is several times quicker than sorting."""
+    below = np.bincount(levels.ravel()).cumsum()
+    return [int(below.searchsorted(share * levels.size)) for share in shares]

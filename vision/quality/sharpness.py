@@ -19,10 +19,11 @@ _LEAST_SWEPT = 12  # samples; fewer say nothing of a frame
 _MEASURES = 45  # frames of fast motion over which the exposure is judged
 _LEAST_MEASURES = 10
 
-_FOCUS_GAP = 0.2  # seconds between measures of the focus
+_FOCUS_GAP = 0.3  # seconds between measures of the focus
 _TILES = (6, 4)  # across and down; a hand covers a few, a change of focus blurs them all
 _FOCUS_SIDE = 480  # px
 _PRINTED = 2.0  # mean step in luma of a tile that has enough detail to show focus
+_BEST = 0.85  # quantile of a tile's recent detail that counts as its best
 _SOFT, _SHARP = 0.7, 0.88  # shares of the best recent detail
 _MEMORY = 10.0  # seconds for which a fault is remembered
 _HUNTING = 3  # changes between sharp and soft; two are one honest refocus
@@ -92,7 +93,8 @@ class FocusMeter:
         printed = details[:, np.count_nonzero(details, axis=0) > 0.8 * len(details)]
         if printed.shape[1] < 2:
             return []
-        shares = np.median(printed / np.percentile(printed, 85, axis=0), axis=1)
+        best = np.sort(printed, axis=0)[round(_BEST * (len(printed) - 1))]
+        shares = np.median(printed / best, axis=1)
         return [float(share) for share in shares]
 
     @property
