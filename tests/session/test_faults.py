@@ -196,8 +196,9 @@ def test_an_error_in_the_camera_thread_is_shown_and_logged(networks, caplog):
     webcam = Webcam([])
     webcam.error = ZeroDivisionError("in the driver")
     with contextlib.closing(CameraFeed(0, webcam.open)) as feed:
-        assert "in the driver" in wait_for(lambda: feed.trouble)
-    assert "Traceback" in caplog.text
+        trouble = wait_for(lambda: feed.trouble)
+    assert trouble.endswith("could not be read. The log has the details.")
+    assert "ZeroDivisionError: in the driver" in caplog.text
 
 
 @pytest.mark.parametrize(

@@ -211,13 +211,3 @@ def test_a_webcams_exposure_is_lowered_and_put_back(devices, monkeypatch, system
             wait_for(lambda before=before: camera.frames > before + 2)
         assert tuple(camera.now.values()) == lowered
     assert wait_for(lambda: camera.released_with) == camera.own
-
-
-def test_a_fault_in_reading_is_told_in_plain_words(devices, caplog):
-    camera = Exposure(3, 400)
-    camera.read = lambda: {}["secret"]
-    with contextlib.closing(feeds.CameraFeed(0, lambda number: camera)) as feed:
-        assert (
-            wait_for(lambda: feed.trouble) == "Camera 0 could not be read. The log has the details."
-        )
-    assert "KeyError" in caplog.text
