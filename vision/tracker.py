@@ -161,6 +161,10 @@ class Tracker:
                 return
 
     def _uncover(self, buried: Track, stack: Stack, time: float) -> Iterator[Sighting]:
+        if buried.landing.chance < _REPORT < stack.cards[-1].landing.chance:
+            # It was only held over the pile, and the top card slid in beneath it.
+            yield self._retract(buried, stack)
+            return
         for track in stack.cards[: stack.cards.index(buried) : -1]:
             if track.landing.chance < _REPORT:
                 yield self._retract(track, stack)

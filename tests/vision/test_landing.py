@@ -52,7 +52,7 @@ class Script:
     def survey(self, frame, side):
         return self.shown
 
-    def read(self, frame, outline, cuts=2):
+    def read(self, frame, outline, effort=None):
         return next(each for each in self.shown if each.quad is outline.quad)
 
 
@@ -138,6 +138,16 @@ def test_the_card_beneath_is_reported_when_the_top_is_taken_back():
     played = [*flight("KD", 1j), *[[("KD", 0.02)]] * 30]
     taken = [*flight("KD", 1j)[::-1], *[[("5S",)]] * 10]
     assert [str(each.card) for each in standing(sightings(*played, *taken))] == ["KD", "5S"]
+
+
+def test_a_card_that_slides_in_beneath_a_held_one_is_not_taken_back():
+    held = [[("JC", 0.6j + 0.01 * n, 0, 1.07)] for n in range(7)]
+    landing = [*flight("4C", -1j), [("4C", 0.02)]]
+    again = [[("JC", 0.5j + 0.012 * cmath.exp(1j * n), 0, 1.07)] for n in range(12)]
+    away = [[("JC", far * 1j, 0.1, 1.12), ("4C", 0.02)] for far in (0.8, 1.05)]
+    came = flight("JC", 1j, 0)[:2]
+    reported = sightings(*came, *held, *landing, *again, *away, *[[("4C", 0.02)]] * 30)
+    assert [str(each.card) for each in standing(reported)] == ["4C"]
 
 
 def test_association_goes_by_the_face_where_two_cards_cross():
