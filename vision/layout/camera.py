@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import cv2
 import numpy as np
@@ -27,6 +28,14 @@ class _Landmarks:
     table: TableMap
     picture: Image
     points: Vector
+
+    @cached_property
+    def patches(self) -> Vector:
+        """For each point, where the 3 by 3 px round it are in the flattened picture."""
+        height, width = self.picture.shape
+        columns, rows = np.clip(self.points.astype(int), 1, [width - 2, height - 2]).T
+        around = np.add.outer([-width, 0, width], [-1, 0, 1]).ravel()
+        return np.asarray(np.add.outer(rows * width + columns, around))
 
 
 class Camera:
@@ -101,9 +110,9 @@ class Camera:
 
 
 def _steady(marks: _Landmarks, picture: Image) -> float:
-    change = cv2.blur(cv2.absdiff(picture, marks.picture), (3, 3))
-    columns, rows = marks.points.astype(int).T
-    return np.count_nonzero(change[rows, columns] < _UNCHANGED) / len(rows)
+    """The share of the landmarks that have not changed."""
+    change = cv2.absdiff(picture.take(marks.patches), marks.picture.take(marks.patches))
+    return np.count_nonzero(change.sum(axis=1) < _UNCHANGED * change.shape[1]) / len(change)
 
 
 def _tracked(marks: _Landmarks, table: TableMap, picture: Image) -> TableMap | None:

@@ -89,14 +89,16 @@ class TableMap:
 
     def card_length(self, point: complex) -> float:
         """The px along a card that lies there."""
-        divisor = self.view[2] @ (point.real, point.imag, 1)
+        across, down, one = self.view[2].tolist()
+        divisor = across * point.real + down * point.imag + one
         return math.sqrt(abs(self._volume / divisor**3))
 
     def slant(self, point: complex) -> Vector:
         """How the view squeezes the table there, leaving out its scale and its turn."""
-        here, *beside = self.in_picture([point, point + 0.1, point + 0.1j])
-        steps = np.array(beside) - here
-        return _root(steps.T @ steps / abs(np.linalg.det(steps)))
+        there = self.view @ (point.real, point.imag, 1)
+        steps = self.view[:2, :2] - np.outer(there[:2] / there[2], self.view[2, :2])
+        (a, b), (c, d) = steps.tolist()
+        return _root(steps @ steps.T / abs(a * d - b * c))
 
     @cached_property
     def _volume(self) -> float:
