@@ -233,6 +233,8 @@ def read(
         else:
             sureness = f" ({answer.confidence:.0%}{'' if answer.sure else ', not sure'})"
             print(f"{image}: {answer.card}{sureness}" if answer.card else f"{image}: no card")
+            if answer.is_doubtful_court and not letters:
+                say("If the deck's letters are not J, Q and K, name its country with --letters.")
     raise typer.Exit(1 if failed else 0)
 
 

@@ -4,10 +4,13 @@ from __future__ import annotations
 
 import tempfile
 import warnings
+from copy import deepcopy
 from pathlib import Path
 
 import onnx
 import torch
+from torch import nn
+from torch.nn import functional
 
 from models.training.chance import Chance
 from models.training.detector import detector_sample
@@ -17,8 +20,17 @@ from models.training.quantising import quantise
 from models.training.reader import reader_sample
 from models.training.shards import SceneStore
 from vision.quads import Image
+from vision.reading.networks import as_input
 
 _CALIBRATION_SCENES = 400
+
+
+def _with_four_channels(network: Network) -> Network:
+    """A copy whose first layer takes what ``as_input`` gives, and ignores the fourth channel."""
+    copy = deepcopy(network).cpu().eval()
+    first = next(layer for layer in copy.modules() if isinstance(layer, nn.Conv2d))
+    first.weight = nn.Parameter(functional.pad(first.weight, (0, 0, 0, 0, 0, 1)))
+    return copy
 
 
 def _export(network: Network, examples: list[Image], path: Path, any_size: bool) -> None:
@@ -26,8 +38,8 @@ def _export(network: Network, examples: list[Image], path: Path, any_size: bool)
     with tempfile.TemporaryDirectory() as scratch, warnings.catch_warnings(action="ignore"):
         full = Path(scratch, "full.onnx")
         torch.onnx.export(
-            network.cpu().eval(),
-            (torch.from_numpy(examples[0][None]),),
+            _with_four_channels(network),
+            (torch.from_numpy(as_input(examples[0])["pictures"]),),
             str(full),
             input_names=["pictures"],
             output_names=["outputs"],
@@ -49,8 +61,8 @@ def _export(network: Network, examples: list[Image], path: Path, any_size: bool)
             place for place, node in enumerate(nodes) if node.op_type == "Conv"
         )
         exact = [*answers, nodes[-1].name, *(node.name for node in nodes[:first_convolution])]
-        inputs = ({"pictures": picture[None]} for picture in examples)
-        quantise(model, path, inputs, ["Conv", "Relu", "Add", "Concat", "Resize"], exact)
+        inputs = map(as_input, examples)
+        quantise(model, path, inputs, ["Conv", "Relu", "Add", "Concat", "Resize", "MatMul"], exact)
 
 
 def export_detector(detector: Network, scenes: SceneStore, path: Path) -> None:

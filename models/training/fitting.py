@@ -39,7 +39,8 @@ def standardise(pictures: Tensor) -> Tensor:
     """Remove each picture's mean colour and contrast, so that the lamp matters less."""
     sample = pictures[:, 1::4, 1::4].float()
     mean = sample.mean(dim=(1, 2), keepdim=True)
-    gain = 1 / ((sample - mean).abs().mean(dim=(1, 2, 3), keepdim=True) + 4)
+    share_in_colour = 3 / int(pictures.shape[3])  # an exported model has a fourth, flat channel
+    gain = 1 / ((sample - mean).abs().mean(dim=(1, 2, 3), keepdim=True) / share_in_colour + 4)
     # Whole rows at a time: broadcasting over three channels alone is several times slower.
     rows = (pictures.flatten(2).float() - mean[:, 0].repeat(1, 1, pictures.shape[2])) * gain[:, 0]
     return rows.reshape(pictures.shape).permute(0, 3, 1, 2)

@@ -39,4 +39,6 @@ def quantise(
         # Seven-bit weights cannot overflow the multiply-add of processors without VNNI.
         reduce_range=True,
         activation_type=quantization.QuantType.QUInt8,
+        # Its outputs differ too much in size to share one scale.
+        extra_options={"OpTypesToExcludeOutputQuantization": ["MatMul"]},
     )

@@ -63,9 +63,8 @@ def _pile(chance: Chance, art: Art, deck: Deck, faces: list[int]) -> Image:
 
 
 def _face(ranks: range, decks: list[Letters], chance: Chance, art: Art) -> Photo:
-    letters = chance.choice(decks)
+    letters, face = chance.choice(decks), chance.choice(ranks) + 13 * chance.randrange(4)
     deck = Deck(chance, art, "two-index" if letters is Letters.ENGLISH else letters)
-    face = chance.choice(ranks) + 13 * chance.randrange(4)
     beneath = chance.sample(range(JOKER_FACE), chance.randint(0, 4))
     return Photo(_pile(chance, art, deck, [face, *beneath]), RANKS[face % 13], letters)
 

@@ -23,7 +23,8 @@ def _constants(graph: onnx.GraphProto) -> dict[str, Tensor]:
     for node in graph.node:
         if node.op_type == "DequantizeLinear" and node.input[0] in values:
             steps, scale = (values[name] for name in node.input[:2])
-            values[node.output[0]] = steps * scale.reshape(-1, *[1] * (steps.ndim - 1))
+            axis = next((each.i for each in node.attribute if each.name == "axis"), 0)
+            values[node.output[0]] = steps * scale.reshape(-1, *[1] * (steps.ndim - 1 - axis))
     return {name: torch.from_numpy(np.asarray(value)) for name, value in values.items()}
 
 
@@ -58,7 +59,9 @@ def warm_start(network: nn.Module, shipped: Path, run_a_batch: Callable[[], obje
         kept = [a for a, b in zip(parts, [*parts[1:], ""], strict=True) if not b.startswith(a)]
         place = next(n for n, each in enumerate(modules) if each[0].endswith(".".join(kept)))
         (_, layer), (_, norm), weight = modules[place], modules[place + 1], values[node.input[1]]
-        layer.load_state_dict({"weight": weight if node.op_type == "Conv" else weight.T})
+        weight = weight if node.op_type == "Conv" else weight.T
+        inputs = layer.get_parameter("weight").shape[1]  # export gave the first layer one more
+        layer.load_state_dict({"weight": weight[:, :inputs]})
         if node.op_type == "Conv":
             hooks.append(
                 norm.register_forward_pre_hook(partial(_pass_through, values[node.input[2]]))

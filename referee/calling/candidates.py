@@ -78,12 +78,6 @@ class Candidate:
         return last.kind is Kind.TAKE_BACK and bool(last.on and last.on.cause == self.seen.cause)
 
     @property
-    def came_in_a_race(self) -> bool:
-        on = self.move.on
-        raced = on is not None and self.seen.time - on.time < habits.RACE
-        return raced and self.seen.sighting.filmed
-
-    @property
     def in_a_flurry(self) -> bool:
         """Whether a camera saw another card come on its heels, so that either may lie on top."""
         pile, soon = self.seen.sighting.pile, self.seen.time + habits.QUICKEST_CARD

@@ -118,12 +118,11 @@ def unsure(card: Candidate) -> Ruling:
 
 def _may_accuse(card: Candidate) -> bool:
     """Nobody is accused once play has gone on, nor on a card that was hard to read, unless they
-    took their card back."""
+    have just taken their card back."""
     if card.chance_of(Kind.FOUL) < _FOUL or card.fouls_left_lying(_STRETCH) >= _MOST_FOULS:
         return False
     if card.taken_back:
-        # Later cards merge the histories in which it lost a race with those of a foul.
-        return card.just_taken_back or not card.came_in_a_race
+        return card.just_taken_back
     if card.in_a_flurry:
         return False
     hesitated = card.old is not None or card.seen.sighting.doubtful

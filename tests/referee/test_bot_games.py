@@ -86,10 +86,3 @@ def test_flips_that_nobody_saw_turned_give_no_false_foul(preset, seeds):
         moves = play_game(rules := load_preset(preset), seed, SLOPPY)
         accused = {call.time for call in heard(referee_moves(moves, rules, False), "foul")}
         assert accused <= {move.time for move in moves if move.act is Act.FOUL}
-
-
-def test_with_runs_most_fouls_are_caught_once_they_are_taken_back():
-    rules = HOUSE_RULES["runs"]
-    games = [play_game(rules, seed, SLOPPY) for seed in range(12)]
-    tallies = [tally_game(moves, referee_moves(moves, rules)) for moves in games]
-    assert 2 * sum(t["fouls_caught"] for t in tallies) >= sum(t["fouls"] for t in tallies) > 0

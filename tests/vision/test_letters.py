@@ -1,11 +1,16 @@
-"""From the letter that the networks read to a rank."""
+"""From the letter that the networks read to a rank, and backs, which have none."""
 
+import cv2
 import numpy as np
 import pytest
 
+from models.training.chance import Chance
+from models.training.decks import Deck
+from models.training.validation import GROUPS, photos
 from referee.cards import RANKS
 from vision.reading.letters import COURT_LETTERS, Letters
-from vision.reading.photos import SURE
+from vision.reading.looking import CardReader
+from vision.reading.photos import SURE, read_middle
 from vision.reading.signs import OTHER_LETTER, SIGNS, DeckLetters
 
 
@@ -61,3 +66,43 @@ def test_an_unknown_letter_is_never_sure(deck):
 
 def test_a_letter_that_the_chosen_deck_lacks_is_never_sure():
     assert sure_rank(DeckLetters(Letters.DUTCH), "R") is None
+
+
+def read(reader, picture):
+    answer = read_middle(reader, picture)
+    return answer.card and answer.card[:-1], answer.sure
+
+
+def court(art, letters, rank):
+    """On a green table, from art that the networks have not seen."""
+    face = Deck(Chance(letters), art[1], letters).face(RANKS.index(rank))
+    return cv2.copyMakeBorder(face, 88, 88, 120, 120, cv2.BORDER_CONSTANT, value=(60, 110, 40))
+
+
+@pytest.mark.parametrize("letters", Letters)
+def test_the_networks_read_each_countrys_courts(art, networks, letters):
+    for rank in "AJQK":
+        reader = CardReader(networks, DeckLetters(letters))
+        assert read(reader, court(art, letters, rank)) == (rank, True)
+
+
+def test_a_dutch_queen_is_unsure_until_the_king_has_been_seen(art, networks):
+    reader, queen = CardReader(networks), court(art, Letters.DUTCH, "Q")
+    assert not read(reader, queen)[1]
+    assert read(reader, court(art, Letters.DUTCH, "K")) == ("K", True)
+    assert read(reader, queen) == ("Q", True)
+
+
+def test_the_read_command_is_told_the_letters_or_asks_for_them(art, speedref, tmp_path):
+    cv2.imwrite(path := str(tmp_path / "queen.png"), court(art, Letters.DUTCH, "Q"))
+    for letters, rank in (("Dutch", "Q"), ("french", "J")):
+        assert speedref("read", path, "--letters", letters, "--json").lines[0]["card"][0] == rank
+    ran = speedref("read", path)
+    assert ("not sure" in ran.out, "--letters" in ran.err) == (True, True)
+
+
+def test_backs_of_every_kind_are_never_a_sure_face(art, networks):
+    backs = [photo for group in GROUPS if "backs" in group for photo in photos(group, 3)]
+    answers = [read_middle(CardReader(networks), photo.picture) for photo in backs]
+    assert not [answer for answer in answers if answer.sure and answer.card != "back"]
+    assert sum(answer.card == "back" for answer in answers) >= 0.8 * len(answers)

@@ -39,6 +39,8 @@ _TRUSTED, _SQUARISH = 0.97, 0.82  # a cut trusted less, of a card squarer, is tr
 _PLAIN = 0.99  # a number card or a back that is read this surely needs no second opinion
 _PLAIN_LETTER = 0.95  # a court card that is read this surely shows which letters the deck has
 _READER_SAY, _INDEX_SAY = 0.7, 0.5  # the reader's weight and each corner's; they share evidence
+_MIRRORED = 2.0  # log-odds of mirrored print, above which the indices are in the other corners
+_FLIPPED = [1, 0, 3, 2]  # the order of corners that mirrors a card
 _MOST_OUTLINES = 24
 
 
@@ -76,6 +78,11 @@ class _Cut:
     moved: float
     grip: Vector
     trust: float  # the chance that it is one whole card, the right way round
+
+
+def as_input(picture: Image) -> dict[str, Image]:
+    """With a fourth channel, the first layer runs on a kernel that is three times as fast."""
+    return {"pictures": cv2.cvtColor(picture, cv2.COLOR_BGR2BGRA)[None]}
 
 
 def _sigmoid(logits: Vector) -> Vector:
@@ -116,7 +123,7 @@ class Networks:
             picture = cv2.copyMakeBorder(
                 picture, *borders, cv2.BORDER_CONSTANT, value=cv2.mean(picture)
             )
-        grid = self._detector.run(None, {"pictures": picture[None]})[0][0]
+        grid = self._detector.run(None, as_input(picture))[0][0]
         rows, columns = np.nonzero(grid[:2].max(axis=0) > np.log(LEAST_SCORE / (1 - LEAST_SCORE)))
         cells = grid[:, rows, columns].T
         classes, shapes = _sigmoid(cells[:, :2]), cells[:, 2:]
@@ -146,11 +153,12 @@ class Networks:
         effort: Effort = Effort.CAREFUL,
     ) -> Reading:
         """Name the card in an outline. With ``mirror``, it is flipped over before it is read."""
-        order = [1, 0, 3, 2] if mirror else [0, 1, 2, 3]
+        order = _FLIPPED if mirror else [0, 1, 2, 3]
         cut = self._best_cut(picture, outline, outline.quad[order], effort)
         signs, suits = _log_softmax(cut.row[out.SIGN]), _log_softmax(cut.row[out.SUIT])
         if cut.trust > 0.5 and _needs_indices(signs, suits, effort):
-            signs, suits = self._with_indices(picture, cut.corners, signs, suits)
+            corners = cut.corners[_FLIPPED] if cut.row[out.MIRRORED] > _MIRRORED else cut.corners
+            signs, suits = self._with_indices(picture, corners, signs, suits)
             if cut.trust * math.exp(signs.max() + suits.max()) > _PLAIN_LETTER:
                 letters.note(int(signs.argmax()), int(suits.argmax()))
         ranks = letters.ranks(signs)
@@ -186,7 +194,7 @@ class Networks:
     ) -> tuple[Vector, Vector]:
         """Add what the two index corners say to the log-chances of sign and suit."""
         rows = [
-            self._index_reader.run(None, {"pictures": corner[None]})[0][0]
+            self._index_reader.run(None, as_input(corner))[0][0]
             for corner in index_corners(picture, quad)
         ]
         logits = _INDEX_SAY * np.sum(rows, axis=0)
@@ -197,7 +205,7 @@ class Networks:
 
     def _cut(self, picture: Image, quad: Quad) -> _Cut:
         crop, back = straighten(picture, quad)
-        row = self._reader.run(None, {"pictures": crop[None]})[0][0]
+        row = self._reader.run(None, as_input(crop))[0][0]
         corners = READER_CORNERS + row[out.CORNERS].reshape(4, 2) / out.CORNER_GAIN * READER_SIZE
         points = project(
             back, np.vstack([corners, (row[out.GRIP] / out.GRIP_GAIN + 0.5) * READER_SIZE])

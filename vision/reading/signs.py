@@ -17,7 +17,8 @@ OTHER_LETTER = "other"
 # What the networks tell apart. An ace is "A", whatever its letter.
 SIGNS = (*RANKS, "joker", "back", "B", "D", "V", "R", "H", "W", "Kn", "G", "Д", OTHER_LETTER)
 COURTS = slice(RANKS.index("J"), len(RANKS))  # among ranks
-LETTER_SIGNS = np.r_[COURTS, SIGNS.index("B") : len(SIGNS)]
+_FIRST_FOREIGN = SIGNS.index("back") + 1
+LETTER_SIGNS = np.r_[COURTS, _FIRST_FOREIGN : len(SIGNS)]
 
 _ENGLISH = 0.44  # the chance of English letters before any is seen; the others share the rest
 _UNKNOWN = 0.01  # the chance, always, that a card is from a deck which is not listed here
@@ -42,6 +43,14 @@ def _only(letters: Letters) -> Vector:
     return np.array([deck is letters for deck in Letters], float)
 
 
+def _printed(decks: Vector) -> Vector:
+    """For each court rank, the chance of each letter, given the chance of each deck."""
+    return np.asarray(np.tensordot(decks, _PRINTED, 1) + _UNKNOWN * _ANY_LETTER)
+
+
+_CHOSEN = {deck: _printed(_only(deck)) for deck in Letters}
+
+
 class DeckLetters:
     """Which letters the deck on the table has: those ``chosen``, or else those that fit.
 
@@ -50,7 +59,7 @@ class DeckLetters:
 
     def __init__(self, chosen: Letters | None = None, expected: Letters | None = None) -> None:
         self.chosen = chosen
-        self._chances = _only(expected) if expected else _AT_FIRST
+        self._believe(_only(expected) if expected else _AT_FIRST)
         self._latest: deque[tuple[int, int]] = deque(maxlen=_LATEST)
 
     @property
@@ -64,17 +73,16 @@ class DeckLetters:
             return
         self._latest.append((sign, suit))
         has_it = np.array([SIGNS[sign] in COURT_LETTERS[deck] for deck in Letters])
-        chances = self._next_card() * np.where(has_it, 1, _MISREAD)
-        self._chances = chances / chances.sum()
+        self._believe(self._next_card * np.where(has_it, 1, _MISREAD))
 
     def ranks(self, signs: Vector) -> Vector:
         """From the log-chances of ``SIGNS`` to those of ace to king, joker and back."""
-        decks = _only(self.chosen) if self.chosen else self._next_card()
-        printed = np.tensordot(decks, _PRINTED, 1) + _UNKNOWN * _ANY_LETTER
-        chances = np.exp(signs.astype(float))
-        letters, ranks = chances[LETTER_SIGNS], chances[: SIGNS.index("B")]
-        ranks[COURTS] = printed @ letters
+        chances = np.exp(signs, dtype=float)
+        letters, ranks = chances[LETTER_SIGNS], chances[:_FIRST_FOREIGN]
+        ranks[COURTS] = (_CHOSEN[self.chosen] if self.chosen else self._printed) @ letters
         return np.asarray(np.log(ranks / ranks.sum()), np.float32)
 
-    def _next_card(self) -> Vector:
-        return np.asarray((1 - _NEW_DECK) * self._chances + _NEW_DECK * _AT_FIRST)
+    def _believe(self, chances: Vector) -> None:
+        self._chances = chances / chances.sum()
+        self._next_card = (1 - _NEW_DECK) * self._chances + _NEW_DECK * _AT_FIRST
+        self._printed = _printed(self._next_card)
