@@ -203,9 +203,11 @@ class Games:
         sighting, pile = amended.sighting, amended.sighting.pile
         watch = self.watches[pile]
         gap = watch.gap(sighting.time, self.watches[pile.other])
-        # The next game may have been dealt while the picture was lost.
-        dealt = self.game and self.game.ending and gap.blind and gap.seconds > habits.TOSSING
-        if dealt and sighting.card != watch.card:
+        if (
+            self.game
+            and _may_be_dealt_again(self.game, gap, sighting)
+            and sighting.card != watch.card
+        ):
             watch = replace(watch, cleared=True)
         self._change(pile, watch.shown(sighting.card))
         if seen := self._arrival(cause, amended, gap):
@@ -347,6 +349,12 @@ class Games:
             found = Sighting(command.time, pile, view, card, found=True)
             self._watch(place, amended._replace(sighting=found))
         self._call()
+
+
+def _may_be_dealt_again(game: Game, gap: Gap, sighting: Sighting) -> bool:
+    """Whether a game has ended, and there has been time for a deal that nobody saw."""
+    long_over = game.result and sighting.time - game.view[0].active > habits.LONGEST_DISPUTE
+    return bool(long_over or (game.ending and gap.blind and gap.seconds > habits.TOSSING))
 
 
 def _is_leftover(seen: Arrival, game: Game | None) -> bool:

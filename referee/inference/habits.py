@@ -86,6 +86,7 @@ BRISK = 4.0  # seconds of patience at such a table
 RESHUFFLING = (Step(20.0, 0.02), Step(60.0, 0.001), Step(120.0, 0.0001))
 QUICKEST_DEAL = 12.0  # seconds: nobody gathers, shuffles and deals a new game sooner
 DEALT_SOONER = 0.02  # odds that they seem to
+LONGEST_DISPUTE = 45.0  # seconds of quiet after a win; later cards are of another game
 # The share of times that each of these happens though nobody is out
 FALSE_SHOUT = 0.003
 RECORDING_STOPS = 0.01

@@ -38,6 +38,12 @@ def test_with_nobody_nearly_out_only_a_very_long_reshuffle_is_a_new_game(back_at
     assert [each.winner for each in summaries(game)] == [None] * games
 
 
+@pytest.mark.parametrize("between", ["", "6 left covered; 6 right covered;"])
+def test_a_deal_long_after_a_win_is_a_new_game_though_no_pile_was_seen_empty(between):
+    game = play(WON + between + NEXT_DEAL, rules=SHORT)
+    assert [each.winner for each in summaries(game)] == [1, None]
+
+
 def test_a_new_deal_may_turn_up_the_last_games_top_cards():
     again = "6 left empty; 6 right empty; 60 left 8C side; 60 right 10D side; 61 left 9S 2"
     assert [each.winner for each in summaries(play(WON + again, rules=SHORT))] == [1, None]
