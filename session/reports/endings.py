@@ -103,7 +103,7 @@ def title_of(game: GameDetails) -> str:
 
 def margin_of(game: GameDetails) -> str:
     if game.winner_seat is None or not game.moments:
-        return game.verdict[0]
+        return game.verdict[0].removesuffix(f" {title_of(game)}")
     end = game.moments[-1]
     loser = opponent(game.winner_seat)
     if game.rule_settings.rounds:
