@@ -128,11 +128,16 @@ class Spotter:
             card, still = outline, still_card_at(outline, pile)
             if (care := effort(outline, still, pile)) and readings < _MOST_READINGS:
                 card, readings = self._read(frame, outline, still, care), readings + 1
-                # The reader doubts an outline of the old top card when a new one hides part of it.
-                if not card.reading and pile.lying and card.gap(pile.lying.card) < 2 * SAME_PLACE:
-                    continue
-                if not card.reading and (closer := self._look_closer(frame, outline, pile)):
-                    card, outline, still = closer, closer, still_card_at(closer, pile)
+                if not card.reading:
+                    # The reader doubts an outline of the old top card when a new one hides part of
+                    # it. If the next look finds no other, the new one may lie just there.
+                    old = pile.lying is not None and card.gap(pile.lying.card) < 2 * SAME_PLACE
+                    if (pile.misses or not old) and (
+                        closer := self._look_closer(frame, card, pile)
+                    ):
+                        card, outline, still = closer, closer, still_card_at(closer, pile)
+                    elif old:
+                        continue
             elif still.reading and still in pile.cards:
                 card = self._unread(outline, still)
             if card.reading or card in self._unmoved or outline.outline.score > _FIRM:
