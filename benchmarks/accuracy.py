@@ -42,7 +42,7 @@ def scenes(work: Path = Path("runs/scenes")) -> None:
 
 def photos(count: int = 100) -> None:
     """Score the shipped weights on COUNT rendered photos of each validation group."""
-    for group, figures in validate(shipped_networks(), count).items():
+    for group, figures in validate(shipped_networks(for_photos=True), count).items():
         print(json.dumps({"group": group, **figures}))
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 import re
 import sys
+from collections.abc import Sequence
 from dataclasses import asdict
 from datetime import datetime
 from pathlib import Path
@@ -14,7 +15,7 @@ import typer
 from msgspec import structs
 
 from referee.errors import InputError
-from referee.events import Call
+from referee.events import LANDINGS, Call, Kind
 from referee.rules import Rules
 from session.errors import Answer
 from session.names import NOBODY, clean_names
@@ -34,13 +35,14 @@ from speedref.options import (
     shipped_networks,
 )
 from speedref.printing import describe, print_calls, print_json, print_table, say
-from vision.reading.letters import Letters
+from vision.reading.letters import COURT_LETTERS, Letters
 from vision.sources.paths import pasted_path
 
 if TYPE_CHECKING:
     from session.replaying import Replayed, Saving
     from vision.videos import Video
 
+_UNSURE_SHARE = 0.1  # of the cards; a good picture gives about a tenth of that
 _OFFERS = {
     Answer.REPLACE: "Add --replace to keep this one in its place, without the old one's fixes.",
     Answer.RESTORE: "Add --restore to bring back the games that were deleted.",
@@ -127,12 +129,19 @@ def replay(
     print_calls(referee.calls.values(), referee.withdrawn, chosen, as_json, names)
     if replayed.note:
         say(f"{video.name}: {replayed.note}")
+    if _has_many_unsure(referee.standing()):
+        say("Many cards were hard to read. `speedref doctor --source VIDEO` may name the cause.")
     if replayed.duplicate:
         say(f"This video is already in the history, as session {replayed.session}; it counts once.")
         for choice in replayed.choices:
             say(_OFFERS[choice.answer])
     elif replayed.session:
         say(f"Saved as session {replayed.session}.")
+
+
+def _has_many_unsure(calls: Sequence[Call]) -> bool:
+    cards = [call.kind for call in calls if call.kind in LANDINGS]
+    return cards.count(Kind.UNSURE) > max(_UNSURE_SHARE * len(cards), 1)
 
 
 def _replay_with_progress(
@@ -219,7 +228,7 @@ def read(
     from vision.reading.signs import DeckLetters
     from vision.sources.stills import decode_picture
 
-    networks, failed = shipped_networks(), False
+    networks, failed, doubtful_court = shipped_networks(for_photos=True), False, False
     for image in images:
         try:
             reader = CardReader(networks, DeckLetters(letters))
@@ -233,9 +242,17 @@ def read(
         else:
             sureness = f" ({answer.confidence:.0%}{'' if answer.sure else ', not sure'})"
             print(f"{image}: {answer.card}{sureness}" if answer.card else f"{image}: no card")
-            if answer.is_doubtful_court and not letters:
-                say("If the deck's letters are not J, Q and K, name its country with --letters.")
+            doubtful_court |= answer.is_doubtful_court
+    if doubtful_court:
+        say(_letters_hint(letters))
     raise typer.Exit(1 if failed else 0)
+
+
+def _letters_hint(letters: Letters | None) -> str:
+    if letters is None:
+        return "A court card is not sure. If its letter is V, add --letters french or dutch."
+    courts = " ".join(COURT_LETTERS[letters])
+    return f"A court card is not sure. If the deck's letters are not {courts}, leave --letters out."
 
 
 def rules(

@@ -58,9 +58,10 @@ def open_store(folder: Path | None) -> Iterator[Store]:
         yield store
 
 
-def shipped_networks() -> Networks:
+def shipped_networks(for_photos: bool = False) -> Networks:
     # Imported here so that commands which need no vision start at once.
     from models import weights
     from vision.reading.networks import Networks, Weights
 
-    return Networks(Weights.in_folder(weights.FOLDER))
+    shipped = Weights.in_folder(weights.FOLDER)
+    return Networks(shipped.for_photos() if for_photos else shipped)

@@ -38,6 +38,7 @@ class _Job:
     network: Callable[[], Network]
     export: Callable[[Network, SceneStore, Path], None]
     steps: int
+    start: Path | None  # the exported model that it carries on from
 
 
 def _show(progress: Progress, task: TaskID, name: str, step: int, loss: float) -> None:
@@ -51,6 +52,7 @@ def train(
     seed: int = 3,
     scenes: int = 112_000,
     detector_steps: int = 12_000,
+    photo_steps: int = 2_000,
     reader_steps: int = 31_000,
     index_steps: int = 21_000,
     rate: float = 0.002,
@@ -68,6 +70,7 @@ def train(
     weights = replace(
         Weights.in_folder(shipped.FOLDER),
         detector=made.detector,
+        photo_detector=made.photo_detector,
         reader=made.reader,
         index_reader=made.index_reader,
     )
@@ -80,32 +83,40 @@ def train(
             held_out = pool.submit(render, 0, held_out=True)
             rendered = pool.map(partial(render, held_out=False), range(shards))
             store = SceneStore(progress.track(rendered, shards, description="Rendering scenes"))
+        before = Weights.in_folder(start) if start else None
         jobs = (
-            _Job("index_reader", IndexReader, export_index_reader, index_steps),
-            _Job("reader", Reader, export_reader, reader_steps),
-            _Job("detector", Detector, export_detector, detector_steps),
+            _Job(
+                "index_reader",
+                IndexReader,
+                export_index_reader,
+                index_steps,
+                before and before.index_reader,
+            ),
+            _Job("reader", Reader, export_reader, reader_steps, before and before.reader),
+            _Job("detector", Detector, export_detector, detector_steps, before and before.detector),
+            _Job(
+                "photo_detector", Detector, export_detector, photo_steps, (before or made).detector
+            ),
         )
         for job in jobs:
-            _train(job, Schedule(job.steps, rate, seed), store, start, work, progress)
-    networks = Networks(weights)
-    figures = evaluate(networks, SceneStore([held_out.result()]))
-    print(json.dumps(figures | {"photos": validate(networks, photos)}))
+            _train(job, Schedule(job.steps, rate, seed), store, work, progress)
+    figures = evaluate(Networks(weights), SceneStore([held_out.result()]))
+    print(json.dumps(figures | {"photos": validate(Networks(weights.for_photos()), photos)}))
 
 
 def _train(
     job: _Job,
     schedule: Schedule,
     store: SceneStore,
-    start: Path | None,
     work: Path,
     progress: Progress,
 ) -> None:
     torch.manual_seed(schedule.seed)
     network, name = job.network(), job.name.replace("_", " ")
-    if start:
+    if job.start:
         batch = [store[index] for index in range(min(len(store), _NORM_SCENES))]
         run_a_batch = partial(network.loss, Chance(schedule.seed), batch)
-        warm_start(network, start / f"{job.name}.onnx", run_a_batch)
+        warm_start(network, job.start, run_a_batch)
     task = progress.add_task(f"Training the {name}", total=job.steps)
     checkpoint = work / f"{job.name}-{schedule.seed}.pt"
     fit(network, store, schedule, checkpoint, partial(_show, progress, task, name))

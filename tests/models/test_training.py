@@ -63,6 +63,8 @@ def test_training_runs_exports_evaluates_and_resumes(tmp_path):
             "2",
             "--index-steps",
             "2",
+            "--photo-steps",
+            "2",
             "--photos",
             "1",
         ]
@@ -75,8 +77,8 @@ def test_training_runs_exports_evaluates_and_resumes(tmp_path):
     figures, checkpoints = train()
     assert (figures["cards"] > 0, len(checkpoints), len(list(tmp_path.glob("*.onnx")))) == (
         True,
-        3,
-        3,
+        4,
+        4,
     )
     assert train() == (figures, checkpoints)
 

@@ -8,6 +8,7 @@ from models.training.chance import Chance
 from models.training.decks import Deck
 from models.training.validation import GROUPS, photos
 from referee.cards import RANKS
+from speedref.options import shipped_networks
 from vision.reading.letters import COURT_LETTERS, Letters
 from vision.reading.looking import CardReader
 from vision.reading.photos import SURE, read_middle
@@ -66,6 +67,11 @@ def test_an_unknown_letter_is_never_sure(deck):
 
 def test_a_letter_that_the_chosen_deck_lacks_is_never_sure():
     assert sure_rank(DeckLetters(Letters.DUTCH), "R") is None
+
+
+@pytest.fixture(scope="module")
+def networks():
+    return shipped_networks(for_photos=True)
 
 
 def read(reader, picture):

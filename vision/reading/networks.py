@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import IntEnum
 from pathlib import Path
 
@@ -56,6 +56,7 @@ class Effort(IntEnum):
 @dataclass(frozen=True)
 class Weights:
     detector: Path
+    photo_detector: Path  # it finds more kinds of back, and fewer cards in motion
     reader: Path
     index_reader: Path
     palms: Path
@@ -64,9 +65,12 @@ class Weights:
 
     @classmethod
     def in_folder(cls, folder: Path) -> Weights:
-        networks = ("detector", "reader", "index_reader", "palms", "landmarks")
+        networks = ("detector", "photo_detector", "reader", "index_reader", "palms", "landmarks")
         paths = {name: folder / f"{name}.onnx" for name in networks}
         return cls(**paths, tracker=folder / "tracker.json")
+
+    def for_photos(self) -> Weights:
+        return replace(self, detector=self.photo_detector)
 
 
 @dataclass(frozen=True)

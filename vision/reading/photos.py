@@ -26,7 +26,7 @@ _REACH = 0.8  # card lengths from the picture's middle within which a card is "i
 _FOUND, _PLAINLY = 0.5, 1.1  # support for a card, to which each good reading adds about 0.8
 _BEYOND_DOUBT = 3.5  # the support at which every view has found the card
 _DECISIVE = 2  # the power of two cards' supports that gives the odds of which is on top
-_ON_TOP = 0.3  # the share of two cards that is common, above which one must cover the other
+_ON_TOP = 0.1  # the share of two cards that is common, above which one must cover the other
 _MISCUT = 1 / 8  # share of a card's readings
 _NARROWEST = 0.5  # width over length: a bridge card's 0.64, seen at 35 degrees
 _SAME_CARD = 0.12  # card lengths between the centres of two readings of one card
@@ -95,7 +95,7 @@ def read_middle(reader: CardReader, picture: Image) -> Answer:
 
 
 def _middle(frame: Frame) -> Vector:
-    return np.array([frame.width, frame.height]) / 2
+    return np.array([frame.width / 2, frame.height / 2])
 
 
 def _readings(reader: CardReader, frame: Frame, turn: float) -> list[Reading]:
