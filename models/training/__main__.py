@@ -5,7 +5,6 @@ from __future__ import annotations
 import json
 import math
 import multiprocessing
-from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass, replace
 from functools import partial
@@ -24,21 +23,23 @@ from models.training.evaluation import evaluate, validate
 from models.training.export import export_detector, export_index_reader, export_reader
 from models.training.fitting import Network, Schedule, fit
 from models.training.index_reader import IndexReader
+from models.training.letter_rows import fit_letter_rows
 from models.training.reader import Reader
 from models.training.shards import SHARD_SCENES, SceneStore, render_shard
 from models.training.warm_start import warm_start
 from vision.reading.networks import Networks, Weights
 
 _NORM_SCENES = 400  # scenes over which the loaded layers' statistics are measured
+_EXPORTS = {Detector: export_detector, Reader: export_reader, IndexReader: export_index_reader}
 
 
 @dataclass(frozen=True)
 class _Job:
-    name: str
-    network: Callable[[], Network]
-    export: Callable[[Network, SceneStore, Path], None]
+    path: Path
+    network: type[Network]
     steps: int
     start: Path | None  # the exported model that it carries on from
+    fits_letters: bool = False
 
 
 def _show(progress: Progress, task: TaskID, name: str, step: int, loss: float) -> None:
@@ -52,9 +53,10 @@ def train(
     seed: int = 3,
     scenes: int = 112_000,
     detector_steps: int = 12_000,
-    photo_steps: int = 2_000,
     reader_steps: int = 31_000,
     index_steps: int = 21_000,
+    photo_detector_steps: int = 2_000,
+    photo_reader_steps: int = 4_500,
     rate: float = 0.002,
     photos: Annotated[int, typer.Option(help="Validation photos in each group.")] = 100,
     start: Annotated[
@@ -66,14 +68,8 @@ def train(
         load_art(held_out=False)
     except MissingArtError as error:
         raise SystemExit(str(error)) from error
-    size, made = min(scenes, SHARD_SCENES), Weights.in_folder(work)
-    weights = replace(
-        Weights.in_folder(shipped.FOLDER),
-        detector=made.detector,
-        photo_detector=made.photo_detector,
-        reader=made.reader,
-        index_reader=made.index_reader,
-    )
+    size, hands = min(scenes, SHARD_SCENES), Weights.in_folder(shipped.FOLDER)
+    made = replace(Weights.in_folder(work), palms=hands.palms, landmarks=hands.landmarks)
     render, shards = (
         partial(render_shard, work / "scenes", seed, scenes=size),
         math.ceil(scenes / size),
@@ -84,43 +80,32 @@ def train(
             rendered = pool.map(partial(render, held_out=False), range(shards))
             store = SceneStore(progress.track(rendered, shards, description="Rendering scenes"))
         before = Weights.in_folder(start) if start else None
+        for_photos = before or made
         jobs = (
-            _Job(
-                "index_reader",
-                IndexReader,
-                export_index_reader,
-                index_steps,
-                before and before.index_reader,
-            ),
-            _Job("reader", Reader, export_reader, reader_steps, before and before.reader),
-            _Job("detector", Detector, export_detector, detector_steps, before and before.detector),
-            _Job(
-                "photo_detector", Detector, export_detector, photo_steps, (before or made).detector
-            ),
+            _Job(made.index_reader, IndexReader, index_steps, before and before.index_reader),
+            _Job(made.reader, Reader, reader_steps, before and before.reader, fits_letters=True),
+            _Job(made.detector, Detector, detector_steps, before and before.detector),
+            _Job(made.photo_reader, Reader, photo_reader_steps, for_photos.reader),
+            _Job(made.photo_detector, Detector, photo_detector_steps, for_photos.detector),
         )
         for job in jobs:
-            _train(job, Schedule(job.steps, rate, seed), store, work, progress)
-    figures = evaluate(Networks(weights), SceneStore([held_out.result()]))
-    print(json.dumps(figures | {"photos": validate(Networks(weights.for_photos()), photos)}))
+            _train(job, Schedule(job.steps, rate, seed), store, progress)
+    figures = evaluate(Networks(made), SceneStore([held_out.result()]))
+    print(json.dumps(figures | {"photos": validate(Networks(made.for_photos()), photos)}))
 
 
-def _train(
-    job: _Job,
-    schedule: Schedule,
-    store: SceneStore,
-    work: Path,
-    progress: Progress,
-) -> None:
+def _train(job: _Job, schedule: Schedule, store: SceneStore, progress: Progress) -> None:
     torch.manual_seed(schedule.seed)
-    network, name = job.network(), job.name.replace("_", " ")
+    network, name = job.network(), job.path.stem.replace("_", " ")
     if job.start:
         batch = [store[index] for index in range(min(len(store), _NORM_SCENES))]
-        run_a_batch = partial(network.loss, Chance(schedule.seed), batch)
-        warm_start(network, job.start, run_a_batch)
+        warm_start(network, job.start, partial(network.loss, Chance(schedule.seed), batch))
     task = progress.add_task(f"Training the {name}", total=job.steps)
-    checkpoint = work / f"{job.name}-{schedule.seed}.pt"
+    checkpoint = job.path.with_name(f"{job.path.stem}-{schedule.seed}.pt")
     fit(network, store, schedule, checkpoint, partial(_show, progress, task, name))
-    job.export(network, store, work / f"{job.name}.onnx")
+    if job.fits_letters and isinstance(network, Reader):
+        fit_letter_rows(network, store)
+    _EXPORTS[job.network](network, store, job.path)
 
 
 if __name__ == "__main__":

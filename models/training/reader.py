@@ -109,11 +109,16 @@ class Reader(Network):
         )
         self.out = nn.Linear(224, OUTPUTS)
 
-    def forward(self, crops: Tensor) -> Tensor:
+    def features(self, crops: Tensor) -> Tensor:
+        """What the last layer is given."""
         features = self.body(standardise(crops))
         pooled = functional.max_pool2d(self.anywhere(features), (8, 6))
         parts = [self.layout(features).flatten(1), pooled.flatten(1)]
-        outputs: Tensor = self.out(self.head(torch.cat(parts, dim=1)))
+        summary: Tensor = self.head(torch.cat(parts, dim=1))
+        return summary
+
+    def forward(self, crops: Tensor) -> Tensor:
+        outputs: Tensor = self.out(self.features(crops))
         return outputs
 
     def loss(self, chance: Chance, scenes: list[Scene]) -> Tensor:

@@ -54,20 +54,8 @@ def test_quick_runs_on_one_pile(tmp_path, networks):
 @pytest.mark.skipif(not importlib.util.find_spec("ultralytics"), reason="needs the train extra")
 def test_training_runs_exports_evaluates_and_resumes(tmp_path):
     def train():
-        sizes = [
-            "--scenes",
-            "24",
-            "--detector-steps",
-            "2",
-            "--reader-steps",
-            "2",
-            "--index-steps",
-            "2",
-            "--photo-steps",
-            "2",
-            "--photos",
-            "1",
-        ]
+        steps = ("detector", "reader", "index", "photo-detector", "photo-reader")
+        sizes = ["--scenes=24", "--photos=1", *(f"--{name}-steps=2" for name in steps)]
         command = [sys.executable, "-m", "models.training", "--work", tmp_path, *sizes]
         printed = subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout
         return json.loads(printed.splitlines()[-1]), [
@@ -77,8 +65,8 @@ def test_training_runs_exports_evaluates_and_resumes(tmp_path):
     figures, checkpoints = train()
     assert (figures["cards"] > 0, len(checkpoints), len(list(tmp_path.glob("*.onnx")))) == (
         True,
-        4,
-        4,
+        5,
+        5,
     )
     assert train() == (figures, checkpoints)
 

@@ -56,8 +56,9 @@ class Effort(IntEnum):
 @dataclass(frozen=True)
 class Weights:
     detector: Path
-    photo_detector: Path  # it finds more kinds of back, and fewer cards in motion
     reader: Path
+    photo_detector: Path  # these two know more backs and letters, but do worse on cards in motion
+    photo_reader: Path
     index_reader: Path
     palms: Path
     landmarks: Path
@@ -65,12 +66,20 @@ class Weights:
 
     @classmethod
     def in_folder(cls, folder: Path) -> Weights:
-        networks = ("detector", "photo_detector", "reader", "index_reader", "palms", "landmarks")
+        networks = (
+            "detector",
+            "photo_detector",
+            "photo_reader",
+            "reader",
+            "index_reader",
+            "palms",
+            "landmarks",
+        )
         paths = {name: folder / f"{name}.onnx" for name in networks}
         return cls(**paths, tracker=folder / "tracker.json")
 
     def for_photos(self) -> Weights:
-        return replace(self, detector=self.photo_detector)
+        return replace(self, detector=self.photo_detector, reader=self.photo_reader)
 
 
 @dataclass(frozen=True)

@@ -17,8 +17,8 @@ OTHER_LETTER = "other"
 # What the networks tell apart. An ace is "A", whatever its letter.
 SIGNS = (*RANKS, "joker", "back", "B", "D", "V", "R", "H", "W", "Kn", "G", "Д", OTHER_LETTER)
 COURTS = slice(RANKS.index("J"), len(RANKS))  # among ranks
-_FIRST_FOREIGN = SIGNS.index("back") + 1
-LETTER_SIGNS = np.r_[COURTS, _FIRST_FOREIGN : len(SIGNS)]
+FOREIGN = slice(SIGNS.index("back") + 1, len(SIGNS))  # among signs
+LETTER_SIGNS = np.r_[COURTS, FOREIGN]
 
 _ENGLISH = 0.44  # the chance of English letters before any is seen; the others share the rest
 _UNKNOWN = 0.01  # the chance, always, that a card is from a deck which is not listed here
@@ -78,7 +78,7 @@ class DeckLetters:
     def ranks(self, signs: Vector) -> Vector:
         """From the log-chances of ``SIGNS`` to those of ace to king, joker and back."""
         chances = np.exp(signs, dtype=float)
-        letters, ranks = chances[LETTER_SIGNS], chances[:_FIRST_FOREIGN]
+        letters, ranks = chances[LETTER_SIGNS], chances[: FOREIGN.start]
         ranks[COURTS] = (_CHOSEN[self.chosen] if self.chosen else self._printed) @ letters
         return np.asarray(np.log(ranks / ranks.sum()), np.float32)
 
