@@ -118,6 +118,11 @@ def test_a_card_under_a_hand_that_stays_is_reported_at_once_and_confirmed_later(
     assert (first.doubtful, last.doubtful, last.landed > 0.999) == (True, False, True)
 
 
+def test_a_card_whose_shadows_pass_for_fingers_is_confirmed_once_nothing_has_moved_for_a_while():
+    [seen] = standing(sightings(*flight("4C", 1j), *[[("4C", 0.02, 0.15)]] * 70))
+    assert (seen.doubtful, seen.landed > 0.999) == (False, True)
+
+
 @pytest.mark.parametrize(("fingertip", "let_go"), [(0.5j, False), (1.1j, True)])
 def test_a_card_beside_an_arm_is_let_go_unless_a_fingertip_is_at_its_edge(fingertip, let_go):
     still = StillCard(card("KD"), card("KD"), 0, coming=True)

@@ -121,7 +121,9 @@ class CentrePile:
         self.read_at = self.read_at if self.misses else time
         if faces := [still for still in near if not still.card.outline.face_down]:
             self.gone, self._back, self._card_seen_at = None, None, time
-            if faces[0].lies:
+            if faces[0].card.size < _FLAT * self.size:
+                faces[0].note_stillness(self.moved_at)
+            if faces[0].lies or faces[0].let_go:
                 self._follow(faces[0])
                 self._note_lying(faces[0], motion, hands, time)
         elif near and (reading := near[0].reading) and not reading.is_held:

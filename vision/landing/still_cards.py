@@ -15,6 +15,7 @@ from vision.reading.readings import Reading
 
 _UNCOVERED = 0.09  # with no fingers on its face, before it is taken to lie there
 _UNSHAKEN = 0.8  # no hand keeps a card, and all around it, quite still for this long
+_MOTIONLESS = 1.0  # the same for a card that seems to have fingers on it
 _WITHDRAWN = 0.3  # by when the arm that laid a card is usually gone, and hands need not be sought
 _AGAIN = 0.5  # between looks at a hand that stays on a card
 _TOUCHING = 0.06  # from a fingertip to the edge of a card that it may be pinching
@@ -68,6 +69,11 @@ class StillCard:
         elif not self.lies:
             self.uncovered_since = math.inf
         self.reading, self.read_at = reading, card.time
+
+    def note_stillness(self, moved_at: float) -> None:
+        """A hard shadow can pass for fingers, but no hand keeps a card so still."""
+        motionless = self.card.time - max(self.since, moved_at) > _MOTIONLESS
+        self.let_go |= motionless and self.reading is not None
 
     def note_release(self, around: Surroundings) -> None:
         """A card that is pinched at its edge shows no fingers either, so hands are looked for."""
