@@ -38,7 +38,7 @@ class _Job:
     path: Path
     network: type[Network]
     steps: int
-    start: Path | None  # the exported model that it carries on from
+    start: Path  # the exported model that it carries on from; its own path, to start from nothing
     fits_letters: bool = False
 
 
@@ -79,14 +79,13 @@ def train(
             held_out = pool.submit(render, 0, held_out=True)
             rendered = pool.map(partial(render, held_out=False), range(shards))
             store = SceneStore(progress.track(rendered, shards, description="Rendering scenes"))
-        before = Weights.in_folder(start) if start else None
-        for_photos = before or made
+        before = Weights.in_folder(start) if start else made
         jobs = (
-            _Job(made.index_reader, IndexReader, index_steps, before and before.index_reader),
-            _Job(made.reader, Reader, reader_steps, before and before.reader, fits_letters=True),
-            _Job(made.detector, Detector, detector_steps, before and before.detector),
-            _Job(made.photo_reader, Reader, photo_reader_steps, for_photos.reader),
-            _Job(made.photo_detector, Detector, photo_detector_steps, for_photos.detector),
+            _Job(made.index_reader, IndexReader, index_steps, before.index_reader),
+            _Job(made.reader, Reader, reader_steps, before.reader, fits_letters=True),
+            _Job(made.detector, Detector, detector_steps, before.detector),
+            _Job(made.photo_reader, Reader, photo_reader_steps, before.reader),
+            _Job(made.photo_detector, Detector, photo_detector_steps, before.detector),
         )
         for job in jobs:
             _train(job, Schedule(job.steps, rate, seed), store, progress)
@@ -97,7 +96,7 @@ def train(
 def _train(job: _Job, schedule: Schedule, store: SceneStore, progress: Progress) -> None:
     torch.manual_seed(schedule.seed)
     network, name = job.network(), job.path.stem.replace("_", " ")
-    if job.start:
+    if job.start != job.path:
         batch = [store[index] for index in range(min(len(store), _NORM_SCENES))]
         warm_start(network, job.start, partial(network.loss, Chance(schedule.seed), batch))
     task = progress.add_task(f"Training the {name}", total=job.steps)
