@@ -58,7 +58,7 @@ class Camera:
         return [advice for advice, _ in groupby(self.given) if advice != "no_piles"]
 
 
-def blurred(picture, spread=3.5):
+def blurred(picture, spread=5):
     return cv2.GaussianBlur(picture, (0, 0), spread)
 
 
