@@ -121,7 +121,9 @@ class Origins:
         """The player toward whom a pile has left: a card's approach, run backward."""
         if (top := stack.top) is None:
             return None
-        pile, gone_at = stack.pile, max(stack.pile.moved_at, stack.seen_at)
+        # Later motion there may be the other pile passing over.
+        pile = stack.pile
+        gone_at = min(max(pile.moved_at, stack.seen_at), stack.seen_at + paths.REACHING)
         ends = (each.last.place - pile.centre for each in loose if each.before is top)
         activity = {
             "bringing": look.footage.activity(gone_at - paths.BRINGING / 2, gone_at),
