@@ -128,16 +128,10 @@ class Spotter:
             card, still = outline, still_card_at(outline, pile)
             if (care := effort(outline, still, pile)) and readings < _MOST_READINGS:
                 card, readings = self._read(frame, outline, still, care), readings + 1
-                if not card.reading:
-                    # The reader doubts an outline of the old top card when a new one hides part of
-                    # it. If the next look finds no other, the new one may lie just there.
-                    old = pile.lying is not None and card.gap(pile.lying.card) < 2 * SAME_PLACE
-                    if (pile.misses or not old) and (
-                        closer := self._look_closer(frame, card, pile)
-                    ):
-                        card, outline, still = closer, closer, still_card_at(closer, pile)
-                    elif old:
-                        continue
+                if not card.reading and (closer := self._look_closer(frame, card, pile)):
+                    card, outline, still = closer, closer, still_card_at(closer, pile)
+                elif not card.reading and _is_at_old_top(card, pile):
+                    continue  # the reader doubts that card when a new one hides part of it
             elif still.reading and still in pile.cards:
                 card = self._unread(outline, still)
             if card.reading or card in self._unmoved or outline.outline.score > _FIRM:
@@ -147,6 +141,9 @@ class Spotter:
     def _look_closer(self, frame: Frame, outline: Spotted, pile: CentrePile) -> Spotted | None:
         """White on white, an outline often takes in the card beneath. A closer look may not."""
         if pile.distance(outline) > _OVER_THE_PILE or outline.outline.face_down:
+            return None
+        # Only once a look has found no other card is a new one likely to lie just there.
+        if _is_at_old_top(outline, pile) and not pile.misses:
             return None
         length, slant = self.table.card_length(outline.place), self.table.slant(outline.place)
         for found in self.reader.look(frame, outline.outline.centre, _CLOSER * length, slant)[:1]:
@@ -185,3 +182,7 @@ class Spotter:
         if known and known.agreement(reading.odds) < _SURELY_SAME:
             reading = self.reader.read(frame, outline.outline, Effort.CAREFUL)
         return Spotted.at(frame.time, reading, self.table) if reading.whole > _WHOLE else outline
+
+
+def _is_at_old_top(card: Spotted, pile: CentrePile) -> bool:
+    return pile.lying is not None and card.gap(pile.lying.card) < 2 * SAME_PLACE
