@@ -39,7 +39,6 @@ class _Job:
     network: type[Network]
     steps: int
     start: Path  # the exported model that it carries on from; its own path, to start from nothing
-    fits_letters: bool = False
 
 
 def _show(progress: Progress, task: TaskID, name: str, step: int, loss: float) -> None:
@@ -82,7 +81,7 @@ def train(
         before = Weights.in_folder(start) if start else made
         jobs = (
             _Job(made.index_reader, IndexReader, index_steps, before.index_reader),
-            _Job(made.reader, Reader, reader_steps, before.reader, fits_letters=True),
+            _Job(made.reader, Reader, reader_steps, before.reader),
             _Job(made.detector, Detector, detector_steps, before.detector),
             _Job(made.photo_reader, Reader, photo_reader_steps, before.reader),
             _Job(made.photo_detector, Detector, photo_detector_steps, before.detector),
@@ -102,7 +101,7 @@ def _train(job: _Job, schedule: Schedule, store: SceneStore, progress: Progress)
     task = progress.add_task(f"Training the {name}", total=job.steps)
     checkpoint = job.path.with_name(f"{job.path.stem}-{schedule.seed}.pt")
     fit(network, store, schedule, checkpoint, partial(_show, progress, task, name))
-    if job.fits_letters and isinstance(network, Reader):
+    if isinstance(network, Reader) and not job.steps:
         fit_letter_rows(network, store)
     _EXPORTS[job.network](network, store, job.path)
 

@@ -15,8 +15,9 @@ from vision.reading.signs import COURTS, LETTER_SIGNS, OTHER_LETTER, SIGNS
 
 _ACES = {Letters.FRENCH: "1", Letters.SWEDISH: "E", Letters.RUSSIAN: "T"}
 # Courts of Italian, Spanish, Greek, Finnish and other decks, which must be read as unknown.
-_OTHER_LETTERS = ("F", "C", "S", "P", "L", "M", "N", "U", "Z", "Φ", "11", "12", "13")
-_ENGLISH, _UNKNOWN = 0.42, 0.07  # shares of the decks; the other countries have the rest
+_OTHER_LETTERS = ("F", "S", "L", "M", "N", "U", "Z", "Y", "Φ", "11", "12", "13")
+_LOOK_ALIKES = ("C", "O", "X", "P")  # a stroke from G, Q, K and R, so every such deck has some
+_ENGLISH, _UNKNOWN = 0.39, 0.13  # shares of the decks; the other countries have the rest
 _FOREIGN = (1 - _ENGLISH - _UNKNOWN) / (len(Letters) - 1)
 _SHARES = {deck: _ENGLISH if deck is Letters.ENGLISH else _FOREIGN for deck in Letters}
 
@@ -33,7 +34,8 @@ class Lettering:
     @classmethod
     def any(cls, chance: Chance) -> Lettering:
         if chance.happens(_UNKNOWN):
-            return cls(chance.choice("A1"), tuple(chance.sample(_OTHER_LETTERS, 3)))
+            courts = [*chance.sample(_LOOK_ALIKES, 2), chance.choice(_OTHER_LETTERS)]
+            return cls(chance.choice("A1"), tuple(chance.sample(courts, 3)))
         return cls.of(chance.choices(list(_SHARES), list(_SHARES.values()))[0])
 
     def text(self, face: int) -> str:
