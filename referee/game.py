@@ -106,6 +106,10 @@ class Game:
     def legacy(self) -> Carried:
         return Carried(self.pace, self.mixed_deck)
 
+    @property
+    def _patience(self) -> float:
+        return self.pace.patience(self.variant.rules.stall_seconds)
+
     def cards_since(self, earlier: Game) -> int:
         return sum(seen.time > earlier.view[0].active for seen in self.arrivals)
 
@@ -129,7 +133,7 @@ class Game:
         if len(self.arrivals) >= _RECALLED:
             self._settle(_RECALLED // 2)
         seen, last_active = self._in_context(seen), self.view[0].active
-        context = Context(self.variant, self.prompted_at, self.carried.mixed_deck)
+        context = Context(self.variant, self.prompted_at, self.carried.mixed_deck, self._patience)
         update = updated(self.belief, context, seen)
         self.belief = self.view = update.belief
         self.arrivals += (seen,)
@@ -147,7 +151,7 @@ class Game:
 
     def call(self, now: float) -> None:
         """Say what can be said at ``now``, and note when more can be."""
-        patience = self.pace.patience(self.variant.rules.stall_seconds)
+        patience = self._patience
         view = signs.as_of(self.belief, self.variant, self.signs, now, patience)
         self.view, self.called_at = view, now
         no_more = self.signs.final or self.signs.lifted or self.closed

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from referee.calling.candidates import Deal
 from referee.calling.rulings import Ruling
 from referee.events import LANDINGS, PLAYERS, Kind, Pile, opponent
+from referee.inference import habits
 from referee.inference.belief import History, chance_out
 from referee.inference.evidence import Arrival
 from referee.inference.moves import Move
@@ -19,10 +20,8 @@ _WON = 0.97
 _WON_AT_LAST = 0.95  # less will do once waiting can show no more
 _STANDS = 0.5  # a win that has been called stands while it has this chance
 _CONTESTED = 0.04  # nobody is named while the other player has this chance
-_CONTESTED_AFTER_A_LULL = 0.004  # the same, if the last card came as late as leftovers do
 _WORTH_ASKING = 0.3
 
-_LULL = 0.55  # of the table's patience: one who holds a single card sees sooner that it fits
 _LEFTOVERS = 3  # cards tossed down after a sure win, after which none is part of the game
 
 
@@ -59,10 +58,9 @@ def outlook(deal: Deal, signs: Signs, patience: float, named: int | None) -> Out
     seen = deal.arrivals[place]
     let_go = seen.let_go_at
     needed = _STANDS if named == player else _WON_AT_LAST if deal.now >= marks[-1] else _WON
-    lull = seen.sighting.filmed and _pause_before(deal, best, place) > _LULL * patience
-    wary = lull and player not in (named, signs.shout)
-    contested = out[opponent(player)] >= (_CONTESTED_AFTER_A_LULL if wary else _CONTESTED)
-    leftover = signs.shout != player and _may_be_a_leftover(best.moves[place], lull)
+    contested = out[opponent(player)] >= _CONTESTED
+    dawdled = seen.sighting.filmed and _pause_before(deal, best, place) > habits.DAWDLING * patience
+    leftover = signs.shout != player and _may_be_a_leftover(best.moves[place], dawdled)
     if out[player] >= needed and deal.now >= let_go and not (contested or leftover):
         return Outlook(GoingOut(player, seen, best.position))
     waited = deal.now >= marks[-2] or bool(signs.shout)
@@ -93,10 +91,10 @@ def fouls_of(player: int, rulings: Iterable[Ruling]) -> Fouls:
     return Fouls(standing, covered)
 
 
-def _may_be_a_leftover(last: Move, after_a_lull: bool) -> bool:
-    """Whether it fits only if it was misread, or after a lull only if the card beneath was."""
+def _may_be_a_leftover(last: Move, dawdled: bool) -> bool:
+    """Whether it fits only if it was misread, or came late and fits only a card that was."""
     misread = last.laid is not None and last.laid.card is None
-    return misread or (after_a_lull and last.on is not None and last.on.card is None)
+    return misread or (dawdled and last.on is not None and last.on.card is None)
 
 
 def _pause_before(deal: Deal, history: History, place: int) -> float:

@@ -33,7 +33,18 @@ class Opener(NamedTuple):
     time: float = 0.0
     prompted: bool = False
     player: int | None = None  # as the sighting named them
+    slid_over: float = 1.0  # the chance that it was not held ready in a hand
     slow_odds: float = 1.0  # that its partner takes longer than most
+    after_a_lull: bool = False
+
+    def step_odds(self, time: float) -> float:
+        """How much more often than a play its partner comes at this time."""
+        step = next((each for each in habits.IN_STEP if time < self.time + each.seconds), None)
+        if step is None:
+            return 1.0
+        odds = step.held_ready + self.slid_over * (step.slid_over - step.held_ready)
+        unforeseen = self.after_a_lull and step.seconds <= habits.COUNTED_IN
+        return odds / habits.BOTH_OVERLOOKED if unforeseen else odds
 
 
 class History(NamedTuple):
@@ -69,6 +80,7 @@ class Context(NamedTuple):
     variant: Variant
     prompted_at: float = -math.inf  # when "Stuck?" was last asked
     mixed_before: bool = False
+    patience: float = habits.BRISK  # seconds of quiet that mean a stall at this table
 
 
 class Update(NamedTuple):
@@ -171,17 +183,19 @@ def _starts(at: Situation, seen: Arrival, unseen_matters: bool) -> Iterator[Prel
 
 def _situation(history: History, context: Context, seen: Arrival) -> Situation:
     opener, named = history.opener, seen.sighting.player
-    partner_odds = history.partner_odds(seen.time)
-    if seen.time < opener.time + habits.COUNTED_IN:
-        partner_odds *= habits.ON_THE_COUNT / (habits.BOTH_OVERLOOKED if opener.prompted else 1)
-    elif seen.time < opener.time + habits.AT_ONCE:
-        partner_odds *= habits.IN_STEP
+    partner_odds = history.partner_odds(seen.time) * opener.step_odds(seen.time)
     if named and opener.player:
         partner_odds *= seen.slip if named == opener.player else _ONE_EACH
-    pause, prompted = seen.time - history.active, context.prompted_at > history.active
-    variant, mixed_before = context.variant, context.mixed_before
+    pause = seen.time - history.active
     return Situation(
-        variant, history.position, pause, prompted, partner_odds, mixed_before, history.held_up
+        context.variant,
+        history.position,
+        pause,
+        prompted=context.prompted_at > history.active,
+        lull=pause / context.patience if seen.sighting.filmed else 0,
+        partner_odds=partner_odds * seen.as_partner(opener.slid_over),
+        mixed_before=context.mixed_before,
+        held_up=history.held_up,
     )
 
 
@@ -206,10 +220,11 @@ def _extended(option: _Option, seen: Arrival) -> Iterator[History]:
 
 def _opener(at: Situation, seen: Arrival) -> Opener:
     prompted = at.prompted or seen.gap.blind
-    slow_odds = 1.0
+    slid_over, slow_odds = seen.source.slid_over, 1.0
     if seen.sighting.filmed and not prompted:
-        slow_odds = habits.SLOW_PARTNER * max(seen.source.slid_over, habits.SLOW_FROM_THE_HAND)
-    return Opener(seen.time, prompted, seen.sighting.player, slow_odds)
+        slow_odds = habits.SLOW_PARTNER * max(slid_over, habits.SLOW_FROM_THE_HAND)
+    lull = prompted or at.lull >= habits.LULL
+    return Opener(seen.time, prompted, seen.sighting.player, slid_over, slow_odds, lull)
 
 
 def _played(at: Situation, seen: Arrival, move: Move) -> Position:

@@ -33,8 +33,9 @@ _LEAST_DOUBT = 1e-4  # that a card landed, and of its rank
 _LEAST_OTHER_PLAYER = 3e-4
 _LEAST_HAND = 0.01  # that what looks like a flip came from a hand
 # Some turn their flips over in the hand, and then both flips of a pair look like plays.
-_LEAST_SIDE = 0.1  # odds
-_LEAST_SIDE_OF_A_PAIR = 0.25  # odds, once the other flip is down
+_LIKE_A_PLAY = 0.25  # share of first flips
+_PARTNER_OF_A_SLID_ONE = 0.15  # share of second flips, where the first was seen to be slid over
+_PARTNER_OF_A_HELD_ONE = 0.85  # and where it looked like a play too
 _NO_SIDE_PILES = 0.6  # odds: where all flips come from the players, no path says less for one
 _FLIP_SHARE = 0.22  # of all cards; vision's chances of an origin have this built in
 _MISTYPED = 1.5e-4  # odds that a typed player is wrong
@@ -180,11 +181,6 @@ class Arrival:
         return self.sighting.origin is not Origin.UNKNOWN or self.sighting.player is not None
 
     @property
-    def side_in_a_pair(self) -> float:
-        side = self.source.side
-        return max(side, _LEAST_SIDE_OF_A_PAIR) if side and self.sighting.filmed else side
-
-    @property
     def slip(self) -> float:
         """How readily its suit, or its player, turns out to be one that cannot be."""
         return _FILMED_SLIP if self.sighting.filmed else _TYPED_SLIP
@@ -196,6 +192,12 @@ class Arrival:
 
     def by(self, player: int) -> float:
         return self.source.one if player == 1 else self.source.two
+
+    def as_partner(self, slid_over: float) -> float:
+        """What its path says for a second flip. ``slid_over`` is the first one's chance of that."""
+        side, held = self.source.side, _PARTNER_OF_A_HELD_ONE
+        like_a_play = held + slid_over * (_PARTNER_OF_A_SLID_ONE - held)
+        return max(side, like_a_play) if side and self.sighting.filmed else side
 
     def unmoved(self, lying: bool) -> float:
         """The odds that no card came, and this is an old one that shows again."""
@@ -316,5 +318,5 @@ def _from_chances(one: float, two: float, side: float) -> Source:
     least = _LEAST_OTHER_PLAYER if one and two else 0
     share = min(max(one / hand, least), 1 - least)
     hand = max(hand / (hand + side), _LEAST_HAND) / (1 - _FLIP_SHARE)
-    flip = max(side / _FLIP_SHARE, _LEAST_SIDE) if side else 0.0
+    flip = max(side / _FLIP_SHARE, _LIKE_A_PLAY) if side else 0.0
     return Source(hand * share, hand * (1 - share), flip, min(2 * side, 1.0))

@@ -9,10 +9,18 @@ from typing import NamedTuple
 
 
 class Step(NamedTuple):
-    """The share of waits that last at least this long."""
+    """A share that holds from so many seconds on."""
 
     seconds: float
     share: float
+
+
+class Pairing(NamedTuple):
+    """How much more often than a play a pair's second flip comes within so many seconds."""
+
+    seconds: float
+    slid_over: float  # if the first flip was slid over from a side pile
+    held_ready: float  # if it was held in the hand, and so counted in
 
 
 # Playing: shares of the cards played
@@ -26,6 +34,8 @@ RUN_IN_A_RACE = 0.4  # odds: a run takes a moment to gather, so it seldom follow
 OVER_A_MISFIT = 0.5  # odds that play goes on over a misfit
 BESIDE_A_MISFIT = 0.4  # and that it first goes on beside it
 BEFORE_A_FLIP = 0.1  # and before the second flip of a pair
+DAWDLING = 0.55  # of the table's patience: one who holds a single card sees sooner that it fits
+LAST_CARD_OVERLOOKED = 0.1  # odds that they play it only after that
 NEVER = 0.0001  # odds that a flip comes from no stock, or a run from an empty hand
 
 # One card just after another
@@ -43,9 +53,10 @@ SLID = 0.01  # odds that the pile slides, and a deeper card shows
 
 # Flipping: the share of cards that are the first of a pair of flips
 FLIP_WHEN_ASKED = 0.8  # after "Stuck?"
-FLIP_AFTER_A_PAUSE = 0.3
-FLIP_SOONER = 0.003  # after half a pause
-FLIP_AT_ONCE = 0.001
+FLIP_AT_ONCE = 0.0003
+FLIP_AFTER = (Step(1.5, 0.04), Step(2.0, 0.3))  # seconds without a card
+FLIP_AFTER_A_LULL = 0.6
+LULL = 0.75  # of the table's patience
 PAUSE = 1.5  # seconds without a card, after which the players may be about to flip
 ALONE = 0.00002  # odds that only one flips, where both could
 FROM_THE_HAND = 0.3  # odds that a player whose draw pile is gone flips all the same
@@ -53,11 +64,9 @@ ON_THE_FAR_PILE = 0.1  # odds that a player flips their own card onto the other'
 NOT_THE_BOTTOM_CARD = 0.1  # odds that a pile which is turned over begins with another card
 
 # The second flip of a pair
-COUNTED_IN = 0.25  # seconds
-ON_THE_COUNT = 20  # it lands within that time this much more often than a play does
-BOTH_OVERLOOKED = 0.06  # odds of that play after "Stuck?": each player had missed one
-AT_ONCE = 0.6  # seconds
-IN_STEP = 4  # and within that time
+IN_STEP = (Pairing(0.25, 20, 20), Pairing(0.6, 4, 0.7), Pairing(1.0, 1, 0.3))
+COUNTED_IN = IN_STEP[0].seconds
+BOTH_OVERLOOKED = 0.06  # odds of two plays within that time after a lull: each had missed one
 TOGETHER = 1.0  # seconds within which most pairs land
 FLIP_PAIR = 2.5  # seconds within which nearly all do
 SLOW_PARTNER = 0.2  # odds that it is later than most, or later than all once "Stuck?" was asked
@@ -99,7 +108,7 @@ TOSSED_IN_FLIGHT = 0.15  # within those, or within a pause if it is their very l
 TOSSED_AT_ONCE = 0.05  # within a pause
 TOSSED_SOON = 2.0
 TOSSED_LATE = 0.3
-STRAY_CARD = 0.1  # odds that a leftover which does not fit is not the loser's own
+STRAY_CARD = 0.02  # odds that a leftover which does not fit is not the loser's own
 TOSSING = 5.0  # seconds that count as soon, after the win or after the piles go
 AHEAD_SLAPS_FIRST = 0.85  # share of Spit's rounds in which the player ahead gets the smaller pile
 

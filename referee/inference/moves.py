@@ -47,7 +47,8 @@ class Situation(NamedTuple):
     position: Position
     pause: float = 0.0  # seconds since the last card
     prompted: bool = False  # "Stuck?" was asked in that time
-    partner_odds: float = 1.0  # that the owed flip, if there is one, comes as late as this
+    lull: float = 0.0  # that time as a share of the table's patience, if a camera measured it
+    partner_odds: float = 1.0  # that the owed flip, if there is one, comes just so
     mixed_before: bool = False  # the last game's deck was mixed
     held_up: bool = False  # the last card was a misfit
 
@@ -107,11 +108,12 @@ def flip_chance(at: Situation, seen: Arrival) -> float:
     """The chance that the next card begins a pair of flips."""
     if at.prompted:
         return habits.FLIP_WHEN_ASKED
-    if at.pause >= habits.PAUSE or seen.told.kind is Kind.FLIP:
-        return habits.FLIP_AFTER_A_PAUSE
+    if at.lull >= habits.LULL or seen.told.kind is Kind.FLIP:
+        return habits.FLIP_AFTER_A_LULL
     if not seen.sighting.filmed:
-        return _TYPED_HASTE
-    return habits.FLIP_SOONER if at.pause > habits.PAUSE / 2 else habits.FLIP_AT_ONCE
+        return habits.FLIP_AFTER[-1].share if at.pause >= habits.PAUSE else _TYPED_HASTE
+    shares = (step.share for step in habits.FLIP_AFTER if at.pause >= step.seconds)
+    return max(shares, default=habits.FLIP_AT_ONCE)
 
 
 def likeness(laid: Laid, seen: Arrival) -> float:
@@ -216,7 +218,7 @@ def _flips(at: Situation, seen: Arrival, face: _Face, least: float) -> Weighed:
 
 def _flip_odds(at: Situation, seen: Arrival) -> float:
     if at.position.owed is seen.sighting.pile:
-        return at.partner_odds * seen.side_in_a_pair
+        return at.partner_odds
     return flip_chance(at, seen) * seen.source.side * (habits.NEVER if at.position.owed else 1)
 
 
@@ -260,6 +262,8 @@ def _plays(at: Situation, seen: Arrival, face: _Face, least: float) -> Weighed:
     for player, by in ((None, one + two),) if one == two else ((1, one), (2, two)):
         held = max(position.left[player - 1] if player else max(position.left), 1)
         haste = _haste(at, seen, player)
+        if held == 1 and at.lull >= habits.DAWDLING:
+            by *= habits.LAST_CARD_OVERLOOKED
         for way in ways:
             weight = odds * by * way.weight * (habits.NEVER if way.run > held else 1)
             weight *= haste.fair if way.kind is Kind.PLAY else haste.misfit

@@ -39,7 +39,7 @@ def preludes(at: Situation, seen: Arrival) -> Iterator[Prelude]:
 
 
 def _just_after(at: Situation, position: Position) -> Situation:
-    return at._replace(position=position, pause=0, prompted=False)
+    return at._replace(position=position, pause=0, prompted=False, lull=0)
 
 
 def _restart(at: Situation, seen: Arrival) -> Prelude:

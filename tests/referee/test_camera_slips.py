@@ -8,7 +8,7 @@ from benchmarks.bot_games import SLOPPY, referee_sightings, tally_game
 from benchmarks.slips import SLIPS, with_slips
 from models.training.bots import play_game
 from referee.rules import Rules
-from tests.scripts import START, heard, play, said
+from tests.scripts import SHORT, START, heard, play, said
 
 
 @pytest.mark.parametrize("slip", SLIPS)
@@ -58,6 +58,23 @@ def test_a_flip_taken_for_a_play_is_put_right_by_its_partner():
     first = START + "3 left 6S 1 hand camera origins=[0.8,0.01,0.19];"
     assert said(play(first, until=3.1)) == "play 6S"
     assert said(play(first + "3.3 right KD side camera")) == "flip 6S, flip KD"
+
+
+FROM_THE_HAND = "hand camera followed origins="
+
+
+@pytest.mark.parametrize(("start", "kind"), [(0.8, "play"), (3.7, "flip")])
+def test_two_cards_that_fit_and_land_together_are_flips_only_after_a_lull(start, kind):
+    one = f"{start} left 6S 1 {FROM_THE_HAND}[0.97,0.01,0.02];"
+    two = f"{start + 0.1} right 10D 2 {FROM_THE_HAND}[0.01,0.97,0.02]"
+    assert said(play(START + one + two)) == f"{kind} 6S, {kind} 10D"
+
+
+def test_a_leftover_that_fits_does_not_put_a_doubtful_count_in_question():
+    doubtful = f"1 left 6S 1 {FROM_THE_HAND}[0.9,0.09,0.01];"
+    others = "1.5 right 10D 2 hand camera; 2 left 7D 1 hand camera; 2.5 left 8C 1 hand camera;"
+    tossed = "5.2 right JS 2 hand camera; 7 left empty; 7.1 right empty"
+    assert said(play(START + doubtful + others + tossed, rules=SHORT)).endswith("play 8C, win 1")
 
 
 def test_a_missed_card_that_shows_when_a_late_one_is_taken_back_is_no_foul():
