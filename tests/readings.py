@@ -15,9 +15,10 @@ CORNERS = np.array([-0.35 - 0.5j, 0.35 - 0.5j, 0.35 + 0.5j, -0.35 + 0.5j])
 
 
 def card(name, off=0j, handled=0.0, size=1.0, time=0.0):
-    """A reading of a card that is ``off`` from the left pile's centre."""
-    chances = np.full(len(FACES), 1e-6)
-    chances[DECK.index(Card.parse(name))] = 1
+    """A reading of a card that is ``off`` from the left pile's centre. "4C~KD" is a blur."""
+    chances, faces = np.full(len(FACES), 1e-6), name.split("~")
+    for face, share in zip(faces, (0.7, 0.3) if faces[1:] else (1,), strict=True):
+        chances[DECK.index(Card.parse(face))] = share
     corners = list(LEFT + off + size * CORNERS)
     odds = FaceOdds(np.log(chances), (1 - handled) ** 2)
     quad = MAP.in_picture(corners)

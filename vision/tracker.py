@@ -169,7 +169,7 @@ class Tracker:
             if track.landing.chance < _REPORT:
                 yield self._retract(track, stack)
         if stack.top is not buried and (report := buried.report):
-            del stack.cards[stack.cards.index(buried) + 1 :]
+            stack.uncover(buried)
             if not buried.landing.certain:
                 buried.landing = LANDED
                 yield from self._revise(buried, self._sighting(buried))
@@ -181,7 +181,7 @@ class Tracker:
     def _notice_gone(self, stack: Stack) -> Iterator[Sighting]:
         if (gone := stack.pile.gone) and stack.view is not gone.view:
             taker = self.origins.taker(stack, self._loose, self._look)
-            stack.view, stack.cards = gone.view, []
+            stack.view, stack.cards, stack.taken_back = gone.view, [], []
             yield Sighting(gone.since, stack.pile.name, gone.view, player=taker)
 
     def _candidates(self, stack: Stack) -> list[Track]:
@@ -214,10 +214,10 @@ class Tracker:
                 self._loose.remove(track)
 
     def _report(self, track: Track, stack: Stack) -> Iterator[Sighting]:
-        time, gap = arriving.landing_time(track, stack), self._look.footage.frame_gap
+        company = arriving.company_of(track, stack, self._loose)
+        time, gap = arriving.landing_time(track, stack, company), self._look.footage.frame_gap
         first_seen = stack.top is None or stack.view is View.LOST
         found = first_seen and track.opening and abs(track.travel) < TRAVELLED
-        company = arriving.company_of(track, stack, self._loose)
         crowded = arriving.is_crowded(stack, company)
         yield from stack.notice_hidden(math.inf if crowded else time)
         followed = not crowded and arriving.was_followed(track, stack, gap)
@@ -237,7 +237,7 @@ class Tracker:
 
     def _reconsider_players(self) -> Iterator[Sighting]:
         """What a card shows of the players may give earlier ones to the other."""
-        for track in (each for stack in self.stacks for each in stack.cards):
+        for track in (each for stack in self.stacks for each in (*stack.cards, *stack.taken_back)):
             if track.report and (chances := self.origins.news_of(track)):
                 yield from self._revise(track, reports.with_origin(track.report.sighting, chances))
 

@@ -97,6 +97,31 @@ def test_a_card_that_flies_in_lands_once_and_belongs_to_whoever_sits_that_way(wa
     assert seen.time == pytest.approx(64 * FRAME, abs=0.07)
 
 
+@pytest.mark.parametrize("blur", ["JS~QH", "4S~7D"])
+def test_a_card_that_is_misread_as_a_blur_and_then_comes_into_focus_is_one_card(blur):
+    blurred = [[(blur, 0.2j, 0.05, 1.03)], [(blur, 0.08j, 0.05)]]
+    reported = sightings(*blurred, *[[("4C", 0.02, 0.1)]] * 4, *[[("4C", 0.02)]] * 20)
+    assert [str(each.card) for each in standing(reported)] == ["4C"]
+    assert len({each.time for each in reported if each.card}) == 1
+
+
+def test_a_card_that_is_thumbed_out_over_a_glimpsed_one_is_another_card():
+    first = [[("4C~7D", 0.3j, 0.1, 1.03)], [("4C~7D", 0.03j, 0.1)]]
+    second = [[("3H", far * 1j, 0.1, 1.03)] for far in (0.4, 0.4, 0.38, 0.3, 0.2, 0.1)]
+    reported = standing(sightings(*first, *second, *[[("3H", 0.05j)]] * 20))
+    assert [str(each.card) for each in reported] == ["4C", "3H"]
+
+
+@pytest.mark.parametrize(("held", "player"), [(1j, 2), (-1j, 1)])
+def test_a_card_that_is_found_under_a_held_one_is_the_other_players(held, player):
+    waiting = [[("KD", (0.6 + 0.01 * n) * held, 0.3, 1.15)] for n in range(9)]
+    seated = [*flight("6C", 1j), *[[("6C", 0.02)]] * 15, *flight("5D", -1j), *[[("5D",)]] * 15]
+    frames = [*seated, *flight("KD", held)[:2], *waiting, *[[("4C", 0.02)]] * 20]
+    *_, seen = standing(sightings(*frames))
+    assert str(seen.card) == "4C"
+    assert seen.origins[player - 1] > 5 * seen.origins[2 - player]
+
+
 def test_a_card_that_is_held_over_the_pile_has_not_landed_however_long_it_waits():
     held = [[("KD", 0.6j + 0.012 * cmath.exp(1j * n), 0.2, 1.12)] for n in range(150)]
     away = [[("KD", far * 1j, 0.2, 1.12), ("5S",)] for far in (0.8, 1.05)]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from referee.events import View
+from vision.landing.blurs import is_blur
 from vision.landing.looks import CORE
 from vision.landing.stacks import Stack
 from vision.landing.tracks import LIKELY, TRAVELLED, Track
@@ -14,19 +14,26 @@ _FOLLOWED = 0.3  # no card can slip in beneath one that was in sight, alone, for
 _MOMENT = 2.5  # frames; a card that is out of sight for no longer was followed without a break
 _SINKING = 0.05  # from the last glimpse of a card to its landing
 _REACHING = 0.15  # from the pile's hiding to a landing
-_LINGERING = 0.5  # how long a hand usually hides the card that it has laid
+_LINGERING = 0.8  # how long a card usually stays hidden, where it does for long
 
 
-def landing_time(track: Track, stack: Stack) -> float:
-    time, before = track.still.arrived, track.before
-    if stack.top and abs(track.travel) < TRAVELLED and stack.view is View.COVERED:
-        # It came under a hand or a card, some time before that moved away.
-        guess = max(stack.seen_at + _REACHING, min(time, stack.pile.moved_at) - _LINGERING)
-        if before and before.last.time > stack.seen_at:
-            glimpsed = before.last.time + _SINKING
-            guess = glimpsed if before.still.looks == 1 else max(guess, glimpsed)
-        time = min(time, guess)
+def landing_time(track: Track, stack: Stack, company: Sequence[Track]) -> float:
+    time = track.still.arrived
+    if stack.top and abs(track.travel) < TRAVELLED and stack.was_hidden_until(time):
+        time = min(time, _hidden_landing_time(track, stack, company))
     return round(max(time, stack.landed_at + 0.001), 3)
+
+
+def _hidden_landing_time(track: Track, stack: Stack, company: Sequence[Track]) -> float:
+    """It came under a hand or a card, some time before that moved away."""
+    uncovered, before = min(track.still.arrived, stack.pile.moved_at), track.before
+    guess = max(stack.seen_at + _REACHING, uncovered - _LINGERING)
+    if before and before.last.time > stack.seen_at:
+        glimpsed = before.last.time + _SINKING
+        return glimpsed if before.still.looks == 1 else max(guess, glimpsed)
+    blurs = (each.last for each in company if each.odds and is_blur(each))
+    over = (blur.time + _SINKING for blur in blurs if stack.pile.distance(blur) < CORE)
+    return max(over, default=guess)
 
 
 def company_of(track: Track, stack: Stack, loose: Sequence[Track]) -> list[Track]:

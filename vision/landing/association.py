@@ -7,6 +7,7 @@ from collections.abc import Mapping, Sequence
 from typing import TypeAlias
 
 from vision.fitted import Features, Judge
+from vision.landing.blurs import comes_into_focus
 from vision.landing.looks import Look
 from vision.landing.tracks import LIKELY, TRAVELLED, Track
 from vision.reading.readings import JOKER_FACE, FaceOdds
@@ -111,24 +112,48 @@ def link(model: Judge, depths: Depths, tracks: Sequence[Track]) -> None:
 def associate(model: Judge, depths: Depths, look: Look) -> list[Track]:
     """Add each card to the track that it likeliest goes on with. Returns tracks for the others."""
     ends = {track.last: track for track in depths} if look.unmoved else {}
-    new, went_on = [], []
+    new = []
     for card in look.faces:
         if card in look.unmoved and (track := ends.get(look.unmoved[card])):
             track.add(card)
         else:
             new.append(Track(card, look.opening))
     link(model, depths, new)
+    went_on = _carry_on(depths, new, look) + _bring_into_focus(depths, new, look)
+    reread = (each for each in went_on if each.last.reading and not each.landing.certain)
+    link(model, depths, [each for each in reread if each.readings <= _NEW or not each.report])
+    return new
+
+
+def _carry_on(depths: Depths, new: list[Track], look: Look) -> list[Track]:
+    """Take from ``new`` the cards that older tracks are linked to. Returns those tracks."""
     merits = {
         (old, each): chance + _REPORTED_FIRST * bool(old.report)
         for each in new
         for old, chance in each.earlier.items()
         if chance > LIKELY and (depths[old] or 0) < _DEEP
     }
+    went_on = []
     for old, each in sorted(merits, key=merits.__getitem__, reverse=True):
         if each in new and old.last.time < look.time and old.may_go_on_with(each.first):
             old.add(each.first)
             new.remove(each)
             went_on.append(old)
-    reread = (each for each in went_on if each.last.reading and not each.landing.certain)
-    link(model, depths, [each for each in reread if each.readings <= _NEW or not each.report])
-    return new
+    return went_on
+
+
+def _bring_into_focus(depths: Depths, new: list[Track], look: Look) -> list[Track]:
+    """The same for blurs, whose readings are too wrong to link them to anything."""
+    went_on = []
+    for each in list(new):
+        blurs = {
+            old: old.last.gap(each.first)
+            for old in depths
+            if comes_into_focus(old, each.first, look)
+        }
+        if blurs:
+            nearest = min(blurs, key=blurs.__getitem__)
+            nearest.come_into_focus(each.first)
+            new.remove(each)
+            went_on.append(nearest)
+    return went_on

@@ -12,6 +12,7 @@ from vision.landing.tracks import LIKELY, Track
 
 _HIDDEN = 0.25  # seconds; a shorter loss of sight can hide no card, so it is not reported
 _QUIET = 1.0  # seconds after a card, before a hand that reaches is reported
+_TAKEN_BACK = 4  # cards that are remembered, since more may be learned of whose they were
 _AGAIN = 0.5  # seconds between such reports
 
 
@@ -22,6 +23,7 @@ class Stack:
     pile: PileLook
     seen_at: float
     cards: list[Track] = field(default_factory=list)
+    taken_back: list[Track] = field(default_factory=list)
     view: View = View.CLEAR
     in_view: bool = False  # at the last look
     _reach_reported_at: float = -math.inf
@@ -38,6 +40,15 @@ class Stack:
         """How many likely cards lie on one of its cards."""
         above = self.cards[self.cards.index(track) + 1 :]
         return sum(each.landing.chance > LIKELY for each in above if each is not but)
+
+    def uncover(self, buried: Track) -> None:
+        """The cards above it have been taken back."""
+        above = self.cards.index(buried) + 1
+        self.taken_back = [*self.taken_back[-_TAKEN_BACK:], *self.cards[above:]]
+        del self.cards[above:]
+
+    def was_hidden_until(self, time: float) -> bool:
+        return self.view is View.COVERED or time - self.seen_at >= _HIDDEN
 
     def notice_hidden(self, time: float) -> Iterator[Sighting]:
         if self.top and time - self.seen_at >= _HIDDEN and self.view in (View.CARD, View.CLEAR):

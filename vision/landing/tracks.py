@@ -23,6 +23,7 @@ _COASTING = 0.25  # for which a moving card is followed out of sight
 _ARRIVED = 0.15  # a card this near its place is as good as down
 _SINKING = 0.03  # from then until it is
 _IN_FLIGHT = 0.3  # what a reading counts for while the card moves, and blurs
+_IN_A_BLUR = 0.1  # and once the next look has shown that it was only a blur
 _ENOUGH = 4.0  # the weight of readings beyond which old ones fade
 _CLEAR_LOOKS = 2  # with no hand on a card, after which a sure reading of it is final
 _ANOTHER_CARD = 0.02  # the chance of its rank, below which a plain reading is not of that card
@@ -153,6 +154,12 @@ class Track:
         if reading := spotted.reading:
             self._note_face(reading, _IN_FLIGHT if moved else 1)
             self._note_hand(reading, spotted.time)
+
+    def come_into_focus(self, spotted: Spotted) -> None:
+        """All that was seen of it so far was a blur, which had not stopped and says little."""
+        self.odds = self.odds and self.odds.scaled(_IN_A_BLUR)
+        self.stopped_at = spotted.time if self.report else math.inf
+        self.add(spotted)
 
     def absorb(self, later: Track) -> None:
         """The card has been found again where it was, or pushed a little."""

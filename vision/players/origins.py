@@ -139,11 +139,12 @@ class Origins:
         bearings = paths.bearings(self._bearing, approach, track)
         flipped = self.flips.chance(track, bearings, pile, self.seats, look)
         watched, bringer = self._was_watched(track, bearings), None
-        if not starter and flipped < _SURE_FLIP and not (watched and self.thrifty):
+        rival = paths.held_over(track, kept.arrival)
+        if not (starter or rival) and flipped < _SURE_FLIP and not (watched and self.thrifty):
             bringer = kept.hands.bringer(track, question.tracks, pile, look)
         seen = abs(approach.directions["path"]) > TRAVELLED or bool(approach.directions["grip"])
         in_hand = bringer is not None and bringer.chance > _NAMED
-        return Source(bearings, flipped, bringer, brought=seen or in_hand, watched=watched)
+        return Source(bearings, flipped, bringer, seen or in_hand, watched, rival)
 
     def _was_watched(self, track: Track, bearings: Vector) -> bool:
         """Whether its face was read on its way from one of two seats that are far apart.

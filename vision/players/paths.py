@@ -13,8 +13,9 @@ import cv2
 import numpy as np
 
 from vision.fitted import Columns, Judge
+from vision.landing.blurs import is_legible
 from vision.landing.looks import Look
-from vision.landing.tracks import TRAVELLED, Track
+from vision.landing.tracks import LIKELY, TRAVELLED, Track
 from vision.layout.table_map import CELLS, TableMap, cell_of
 from vision.players.bearings import SEATS
 from vision.quads import Image, Vector
@@ -23,6 +24,7 @@ BRINGING = 0.3  # before a landing, in which the arm that moves is the one that 
 WITHDRAWING = 0.3  # after it, in which the arm that moves is the one that goes back
 REACHING = 0.15  # after a pile is covered, by when the hand has arrived
 _ARM = np.linspace(0.8, 2.6, 7)  # where, along the way to a seat, an arm is looked for
+_HELD = 0.08  # for which a card must have been over another, to have been held there
 _LONG = 1.5  # a longer path shows its direction no better
 _NAMED = 2  # readings that tell a card from a blur
 _SURE = 0.9  # and the chance of its rank that does
@@ -50,6 +52,21 @@ class Arrival:
 def was_unseen(track: Track, arrival: Arrival) -> bool:
     """Whether it was found lying there, after something had hidden the pile."""
     return abs(track.start.place - track.last.place) < TRAVELLED and arrival.covered_at is not None
+
+
+def held_over(track: Track, arrival: Arrival) -> complex:
+    """For a card that was found under another, which then left: toward where that was held."""
+    rivals = (each for each in arrival.company if _was_held_over(each, track, arrival))
+    return max((each.last.place - track.last.place for each in rivals), key=abs, default=0j)
+
+
+def _was_held_over(rival: Track, track: Track, arrival: Arrival) -> bool:
+    if rival.report or not (was_unseen(track, arrival) and rival.odds and track.odds):
+        return False
+    other_card = is_legible(rival) and rival.odds.chance_of_its_like(track.odds.best) < LIKELY
+    hiding = [step.time for step in rival.steps if step.hides(track.last)]
+    before = [time for time in hiding if time < track.first.time]
+    return other_card and bool(before) and before[-1] - before[0] >= _HELD
 
 
 def approach_of(track: Track, arrival: Arrival, look: Look, withdrawn: bool) -> Approach:

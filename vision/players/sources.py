@@ -20,6 +20,8 @@ _SEAT_WIDTH = scatter(7)  # the place where one person's cards start varies by s
 _STRAY_BESIDE_A_HAND = 0.15
 _STRAY_AGAINST_A_HAND = 0.9
 _STRAY_FOR_SEATS = 0.25  # when seats are learned, lest one person's scattered paths make two
+_STRAY_UNDER_A_RIVAL = 0.6  # most of the motion there was the rival's
+_RIVAL_AVERSION = 2.0  # the log-odds against a seat that lies straight toward the rival
 _AGAINST = np.radians(70)  # between a path and an arm that disagree
 _SHOULDER = 3.0  # card lengths up the arm from the wrist
 # One person's arm mostly points the same way, sometimes far off, and rarely is found wrong.
@@ -34,6 +36,7 @@ class Source:
     bringer: Bringer | None
     brought: bool  # it was seen to come, or in a hand
     watched: bool = False  # its face was read on its way from a seat
+    rival: complex = 0j  # toward where another card was held over it as it landed
 
     @cached_property
     def in_hand(self) -> float:
@@ -43,6 +46,8 @@ class Source:
     @cached_property
     def by_path(self) -> Vector:
         """For each seat, how much likelier its path is from there than from anywhere."""
+        if self.rival:
+            return self._path_odds(_STRAY_UNDER_A_RIVAL) * self._not_the_rival
         stray = _STRAY_IF_WATCHED if self.watched else _STRAY
         if self.bringer and not self.watched:
             against = self.bearings[np.cos(BEARINGS - self._shoulder) < np.cos(_AGAINST)].sum()
@@ -52,6 +57,8 @@ class Source:
 
     @cached_property
     def by_path_warily(self) -> Vector:
+        if self.rival:
+            return np.ones(len(BEARINGS))
         return self._path_odds(_STRAY + self.in_hand * (_STRAY_FOR_SEATS - _STRAY))
 
     @cached_property
@@ -81,6 +88,12 @@ class Source:
         """Its bearing from the table's middle."""
         assert self.bringer
         return cmath.phase(self.bringer.hand.up_the_arm(_SHOULDER))
+
+    @property
+    def _not_the_rival(self) -> Vector:
+        """Whoever held a card over the pile did not lay the one beneath it."""
+        toward = np.cos(BEARINGS - cmath.phase(self.rival))
+        return np.asarray(np.exp(-_RIVAL_AVERSION * toward))
 
     def _path_odds(self, stray: float) -> Vector:
         return np.asarray(stray + (1 - stray) * len(BEARINGS) * self.bearings @ _SEAT_WIDTH)

@@ -13,6 +13,7 @@ from vision.quads import Quad, Vector, centre_of, length_of
 
 FACES = (*DECK, JOKER, None)  # the order of the odds; None is a back
 JOKER_FACE, BACK = len(DECK), len(DECK) + 1
+_SAME_COLOUR = (3, 2, 1, 0)  # for each suit, the other one of its colour
 _LET_GO = 0.06  # share of a card under a hand, above which somebody may hold it
 _HALF_HIDDEN = 0.3  # the same, above which the hand is in the way
 _WHOLE = 0.8  # the chance of being one uncovered card, above which its face can be relied on
@@ -75,6 +76,13 @@ class FaceOdds:
             if face < len(DECK)
             else self.chances[face]
         )
+
+    def chance_of_its_like(self, face: int) -> float:
+        """The same for its rank and colour, since a blur hides which suit of a colour it is."""
+        if face >= len(DECK):
+            return float(self.chances[face])
+        suit, rank = divmod(face, 13)
+        return float(self.chances[face] + self.chances[_SAME_COLOUR[suit] * 13 + rank])
 
     @cached_property
     def best_rank_chance(self) -> float:
