@@ -49,5 +49,7 @@ class LossWatch:
 def _is_dark(luma: Image) -> bool:
     """Nearly always the middle row settles it, which spares a walk through the whole frame."""
     sample = luma[4::32, 4::24]
-    parts = (sample[len(sample) // 2], sample)
-    return all(np.count_nonzero(part > _TOO_DARK) < _LIT * sample.size for part in parts)
+    least = _LIT * sample.size
+    if sum(level > _TOO_DARK for level in sample[len(sample) // 2].tolist()) >= least:
+        return False
+    return bool(np.count_nonzero(sample > _TOO_DARK) < least)

@@ -5,6 +5,7 @@ Corners run clockwise on screen, and the edge from the first to the second is a 
 
 from __future__ import annotations
 
+import cmath
 import math
 from typing import Any, TypeAlias
 
@@ -30,7 +31,7 @@ READER_CORNERS = (
 )
 # The whole card, in the px of its top left corner's crop; that holds even a jumbo index.
 _INDEX_CARD = np.array([[4, 4], [116, 4], [116, 160], [4, 160]], np.float32)
-_TURNS = 1j ** np.arange(4)
+_TURNS = (1, 1j, -1, -1j)
 
 
 def encode_shape(quad: Quad) -> Vector:
@@ -49,13 +50,14 @@ def encode_shape(quad: Quad) -> Vector:
 
 def decode_shape(terms: Vector) -> Quad:
     """The inverse of :func:`encode_shape`, up to a half turn."""
-    centre, size, fourth, stretch, taper, axis = terms[0::2] + 1j * terms[1::2]
-    phase = np.exp(0.25j * np.angle(fourth))
-    if (phase**2 * np.conj(axis)).real < 0:
+    numbers = terms.tolist()  # plain numbers are several times faster than arrays this small
+    centre, size, fourth, stretch, taper, axis = map(complex, numbers[0::2], numbers[1::2])
+    phase = cmath.exp(0.25j * cmath.phase(fourth))
+    if (phase**2 * axis.conjugate()).real < 0:
         phase *= 1j
-    turns = phase * _TURNS
-    corners = centre + size.real * turns + taper / turns**2 + stretch / turns
-    return np.stack([corners.real, corners.imag], axis=1).astype(np.float32)
+    turns = (phase * turn for turn in _TURNS)
+    corners = [centre + size.real * turn + taper / turn**2 + stretch / turn for turn in turns]
+    return np.array([(corner.real, corner.imag) for corner in corners], np.float32)
 
 
 def centre_of(quad: Quad) -> Vector:

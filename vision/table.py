@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from functools import lru_cache
 
 import numpy as np
 
@@ -18,6 +19,7 @@ from vision.landing.spotting import Spotter
 from vision.layout.finding import Finder, Finding
 from vision.layout.hands import HandFinder
 from vision.layout.rows import left_to_right
+from vision.layout.table_map import TableMap
 from vision.quads import Vector
 from vision.quality.advice import Advice
 from vision.quality.faults import TableView
@@ -100,15 +102,10 @@ class TableWatcher:
 
     def box_around(self, frame: Frame, piles: Iterable[Pile], margin: float) -> Box | None:
         """The piles, with ``margin`` card lengths around their centres; None if not found."""
-        table, found = self._spotter.table, self._spotter.piles
-        if not found:
+        if not (found := self._spotter.piles):
             return None
-        places = [found[pile is Pile.RIGHT].centre for pile in piles]
-        reach = margin * max(table.card_length(place) for place in places)
-        centres, size = table.in_picture(places), [frame.width, frame.height]
-        low, high = centres.min(axis=0) - reach, centres.max(axis=0) + reach
-        box = Box(*(int(edge) & ~1 for corner in (low, high) for edge in np.clip(corner, 0, size)))
-        return box if min(box.right - box.left, box.bottom - box.top) >= LEAST_SIDE else None
+        places = tuple(found[pile is Pile.RIGHT].centre for pile in piles)
+        return _box_around(self._spotter.table, places, margin, (frame.width, frame.height))
 
     def advice(self) -> Advice | None:
         """The one thing that would help most, if a game would not be refereed well."""
@@ -170,6 +167,17 @@ class TableWatcher:
             self._tracker = self._tracker or Tracker(self._fitted, look)
             self._tracker.one_pile = self.piles_expected == 1
             yield from self._tracker.observe(look)
+
+
+@lru_cache(8)  # asked for with every frame, while the piles seldom move
+def _box_around(
+    table: TableMap, places: tuple[complex, ...], margin: float, size: tuple[int, int]
+) -> Box | None:
+    reach = margin * max(table.card_length(place) for place in places)
+    centres = table.in_picture(places)
+    low, high = centres.min(axis=0) - reach, centres.max(axis=0) + reach
+    box = Box(*(int(edge) & ~1 for corner in (low, high) for edge in np.clip(corner, 0, size)))
+    return box if min(box.right - box.left, box.bottom - box.top) >= LEAST_SIDE else None
 
 
 def _resting_face(pile: CentrePile) -> Reading | None:

@@ -39,7 +39,8 @@ class PhotoFinish:
 
     def keep(self, frame: Frame) -> None:
         """Take the piles' part of a frame, timed on the session's clock."""
-        self._frames.append(frame.shrunk(_SIDE).copy())
+        small = frame.shrunk(_SIDE)
+        self._frames.append(small.copy() if small is frame else small)
         while self._frames[0].time < frame.time - _KEPT:
             self._frames.popleft()
         call = self._wanted

@@ -9,7 +9,7 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 
 import cv2
 import numpy as np
@@ -95,10 +95,7 @@ class TableMap:
 
     def slant(self, point: complex) -> Vector:
         """How the view squeezes the table there, leaving out its scale and its turn."""
-        there = self.view @ (point.real, point.imag, 1)
-        steps = self.view[:2, :2] - np.outer(there[:2] / there[2], self.view[2, :2])
-        (a, b), (c, d) = steps.tolist()
-        return _root(steps @ steps.T / abs(a * d - b * c))
+        return _slant(self, point)
 
     @cached_property
     def _volume(self) -> float:
@@ -120,6 +117,14 @@ class TableMap:
         luma = _warped(frame.luma, back, size, 16)
         blue, red = (_warped(plane, halved, size // 2, 128) for plane in (frame.blue, frame.red))
         return Frame(frame.time, luma, blue, red).bgr()
+
+
+@lru_cache(4)  # asked for with every look at a pile
+def _slant(table: TableMap, point: complex) -> Vector:
+    there = table.view @ (point.real, point.imag, 1)
+    steps = table.view[:2, :2] - np.outer(there[:2] / there[2], table.view[2, :2])
+    (a, b), (c, d) = steps.tolist()
+    return _root(steps @ steps.T / abs(a * d - b * c))
 
 
 def _warped(plane: Image, back: Vector, size: int, outside: int) -> Image:

@@ -24,14 +24,18 @@ class Steadier:
         self._live = live
         self._turns = 0  # anticlockwise quarters
         self._last: Frame | None = None  # as it came in
+        self._thumbnail: Image | None = None  # of that one, if it was needed
 
     def steady(self, frame: Frame) -> Frame:
         """The frame, turned whichever way is most like the one before."""
         last, self._last = self._last, frame
         reshaped = last and (last.width > last.height) != (frame.width > frame.height)
+        before, self._thumbnail = self._thumbnail, None
         if last and (reshaped or self._live):
+            before = _thumbnail(last) if before is None else before
+            self._thumbnail = _thumbnail(frame)
             further = _NEW_SHAPE if reshaped else _SAME_SHAPE
-            self._turns += _best_match(_thumbnail(frame), _thumbnail(last), further)
+            self._turns += _best_match(self._thumbnail, before, further)
         if self._turns % 4 == 0:
             return frame
         planes = (np.rot90(plane, self._turns) for plane in (frame.luma, frame.blue, frame.red))
@@ -51,7 +55,10 @@ def _best_match(middle: Image, before: Image, turns: tuple[int, ...]) -> int:
     """The first of the turns, which keeps the picture's shape, unless another is clearly better."""
 
     def difference(turn: int) -> float:
-        return _NOISE + float(np.abs(np.rot90(middle, turn).astype(int) - before).mean())
+        return _NOISE + cv2.norm(np.rot90(middle, turn), before, cv2.NORM_L1) / before.size
 
+    unturned = difference(turns[0])
+    if unturned <= _CLEARLY * _NOISE:  # as it nearly always is; then no turn is clearly better
+        return turns[0]
     best = min(turns, key=difference)
-    return best if _CLEARLY * difference(best) < difference(turns[0]) else turns[0]
+    return best if _CLEARLY * difference(best) < unturned else turns[0]
