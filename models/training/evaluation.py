@@ -8,7 +8,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from models.training.shards import SceneStore
-from models.training.validation import GROUPS, Photo, photos
+from models.training.validation import GROUPS, UNKNOWN_LETTER, Photo, photos
 from referee.cards import SUITS
 from vision.frames import Frame
 from vision.quads import corner_gap, length_of
@@ -64,7 +64,7 @@ def _score_photos(networks: Networks, group: Iterable[Photo]) -> dict[str, int]:
     tally = Counter(right=0, sure_and_right=0, sure_and_wrong=0)
     for photo in group:
         answer = read_middle(CardReader(networks, DeckLetters(photo.letters)), photo.picture)
-        right = (answer.card and answer.card.rstrip("".join(SUITS))) == photo.rank
-        sure = answer.sure
+        rank, sure = answer.card and answer.card.rstrip("".join(SUITS)), answer.sure
+        right = not sure if photo.rank == UNKNOWN_LETTER else rank == photo.rank
         tally.update(right=right, sure_and_right=sure and right, sure_and_wrong=sure and not right)
     return dict(tally)

@@ -34,9 +34,13 @@ class Lettering:
     @classmethod
     def any(cls, chance: Chance) -> Lettering:
         if chance.happens(_UNKNOWN):
-            courts = [*chance.sample(_LOOK_ALIKES, 2), chance.choice(_OTHER_LETTERS)]
-            return cls(chance.choice("A1"), tuple(chance.sample(courts, 3)))
+            return cls.unknown(chance)
         return cls.of(chance.choices(list(_SHARES), list(_SHARES.values()))[0])
+
+    @classmethod
+    def unknown(cls, chance: Chance) -> Lettering:
+        courts = [*chance.sample(_LOOK_ALIKES, 2), chance.choice(_OTHER_LETTERS)]
+        return cls(chance.choice("A1"), tuple(chance.sample(courts, 3)))
 
     def text(self, face: int) -> str:
         """What is printed in a face's corners."""

@@ -21,6 +21,7 @@ from models.training.backs import BACK_KINDS, card_back
 from models.training.chance import Chance
 from models.training.decks import Deck
 from models.training.drawing import camera, card_corners, card_sprite, lay
+from models.training.lettering import Lettering
 from models.training.optics import photograph
 from models.training.surfaces import table_top
 from referee.cards import RANKS
@@ -30,13 +31,14 @@ from vision.reading.letters import Letters
 _KDE_FOLDER = Path("/usr/share/carddecks")
 _KDE_DECKS = """ancient-egyptians gm-paris nicu-ornamental nicu-white penguins standard
     tigullio-international xskat-german""".split()
+UNKNOWN_LETTER = "unknown"  # the right answer to it is one that is not sure
 _SIDE = 400  # px
 
 
 @dataclass(frozen=True)
 class Photo:
     picture: Image
-    rank: str | None  # or "back"; None if it has no card
+    rank: str | None  # or "back", or UNKNOWN_LETTER; None if it has no card
     letters: Letters | None = None
 
 
@@ -69,6 +71,12 @@ def _face(ranks: range, decks: list[Letters], chance: Chance, art: Art) -> Photo
     return Photo(_pile(chance, art, deck, [face, *beneath]), RANKS[face % 13], letters)
 
 
+def _unknown_court(chance: Chance, art: Art) -> Photo:
+    deck = Deck(chance, art, "two-index")
+    deck.lettering, face = Lettering.unknown(chance), chance.randrange(10, 13)
+    return Photo(_pile(chance, art, deck, [face + 13 * chance.randrange(4)]), UNKNOWN_LETTER)
+
+
 def _back(kind: str | None, chance: Chance, art: Art) -> Photo:
     deck = Deck(chance, art, "two-index")
     back = card_back(chance, art, kind) if kind else _kde_back(chance.choice(_KDE_DECKS))
@@ -87,6 +95,7 @@ GROUPS: dict[str, Callable[[Chance, Art], Photo]] = {
     "jacks": partial(_face, range(10, 11), _ENGLISH),
     "queens and kings": partial(_face, range(11, 13), _ENGLISH),
     "other letters": partial(_face, range(10, 13), list(Letters)[1:]),
+    "unknown letters": _unknown_court,
     **{f"backs: {kind}": partial(_back, kind) for kind in BACK_KINDS},
     "backs: KDE": partial(_back, None),
     "no card": _bare,

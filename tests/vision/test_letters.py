@@ -6,6 +6,7 @@ import pytest
 
 from models.training.chance import Chance
 from models.training.decks import Deck
+from models.training.lettering import Lettering
 from models.training.validation import GROUPS, photos
 from referee.cards import RANKS
 from speedref.options import shipped_networks
@@ -81,7 +82,10 @@ def read(reader, picture):
 
 def court(art, letters, rank):
     """On a green table, from art that the networks have not seen."""
-    face = Deck(Chance(letters), art[1], letters).face(RANKS.index(rank))
+    return on_a_table(Deck(Chance(letters), art[1], letters).face(RANKS.index(rank)))
+
+
+def on_a_table(face):
     return cv2.copyMakeBorder(face, 88, 88, 120, 120, cv2.BORDER_CONSTANT, value=(60, 110, 40))
 
 
@@ -90,6 +94,19 @@ def test_the_networks_read_each_countrys_courts(art, networks, letters):
     for rank in "AJQK":
         reader = CardReader(networks, DeckLetters(letters))
         assert read(reader, court(art, letters, rank)) == (rank, True)
+
+
+@pytest.mark.parametrize("letter", "COXPN")
+def test_a_letter_that_only_looks_like_a_known_one_is_not_sure(art, networks, letter):
+    deck = Deck(Chance(letter), art[1], "two-index")
+    deck.lettering = Lettering("A", (letter,) * 3)
+    assert not read(CardReader(networks), on_a_table(deck.face(RANKS.index("Q"))))[1]
+
+
+def test_a_cards_own_reading_does_not_vouch_for_its_letter():
+    signs = np.log([{"G": 0.9, OTHER_LETTER: 0.1}.get(sign, 1e-9) for sign in SIGNS])
+    first, second = (np.exp(after(DeckLetters(), *seen).ranks(signs)).max() for seen in ("G", "GG"))
+    assert first < SURE < second
 
 
 def test_a_dutch_queen_is_unsure_until_the_king_has_been_seen(art, networks):

@@ -20,9 +20,11 @@ COURTS = slice(RANKS.index("J"), len(RANKS))  # among ranks
 FOREIGN = slice(SIGNS.index("back") + 1, len(SIGNS))  # among signs
 LETTER_SIGNS = np.r_[COURTS, FOREIGN]
 
-_ENGLISH = 0.44  # the chance of English letters before any is seen; the others share the rest
+# The chance of each kind of deck before any letter is seen; the other countries share the rest.
+_ENGLISH = 0.42
+_UNLISTED = 0.09
 _UNKNOWN = 0.01  # the chance, always, that a card is from a deck which is not listed here
-_STRANGE = 0.6  # the share of such a deck's letters that are in no listed deck
+_STRANGE = 0.8  # the share of such a deck's letters that are in no listed deck
 _MISREAD = 0.005  # the chance that a letter which was read surely is not in the deck
 _NEW_DECK = 0.02  # the chance that the deck was changed between two court cards
 _WORKED_OUT = 0.9  # the chance at which a deck's letters are taken to be known
@@ -34,13 +36,17 @@ def _letters_by_rank(letters: tuple[str, ...]) -> Vector:
     return np.array([[SIGNS[sign] == own for sign in LETTER_SIGNS] for own in letters], float)
 
 
-_PRINTED = np.array([_letters_by_rank(COURT_LETTERS[deck]) for deck in Letters])
-_ANY_LETTER = _STRANGE * _letters_by_rank((OTHER_LETTER,) * 3) + (1 - _STRANGE) / len(LETTER_SIGNS)
-_AT_FIRST = np.array([_ENGLISH, *[(1 - _ENGLISH) / (len(Letters) - 1)] * (len(Letters) - 1)])
+_LISTED = np.array([_letters_by_rank(COURT_LETTERS[deck]) for deck in Letters])
+_STRANGE_LETTERS = _STRANGE * _letters_by_rank((OTHER_LETTER,) * 3)
+_ANY_LETTER = _STRANGE_LETTERS + (1 - _STRANGE) / len(LETTER_SIGNS)
+# These have an entry for each of ``Letters``, and a last one for any other deck.
+_PRINTED = np.array([*_LISTED, _STRANGE_LETTERS + (1 - _STRANGE) * _LISTED.mean(axis=0)])
+_COUNTRY = (1 - _ENGLISH - _UNLISTED) / (len(Letters) - 1)
+_AT_FIRST = np.array([_ENGLISH, *[_COUNTRY] * (len(Letters) - 1), _UNLISTED])
 
 
 def _only(letters: Letters) -> Vector:
-    return np.array([deck is letters for deck in Letters], float)
+    return np.array([deck is letters for deck in (*Letters, None)], float)
 
 
 def _printed(decks: Vector) -> Vector:
@@ -60,27 +66,36 @@ class DeckLetters:
     def __init__(self, chosen: Letters | None = None, expected: Letters | None = None) -> None:
         self.chosen = chosen
         self._believe(_only(expected) if expected else _AT_FIRST)
+        self._before_the_latest = self._printed
         self._latest: deque[tuple[int, int]] = deque(maxlen=_LATEST)
 
     @property
     def worked_out(self) -> Letters | None:
         best = int(self._chances.argmax())
-        return list(Letters)[best] if self._chances[best] > _WORKED_OUT else None
+        return (*Letters, None)[best] if self._chances[best] > _WORKED_OUT else None
 
     def note(self, sign: int, suit: int) -> None:
         """Learn from a card whose sign was read surely."""
         if sign not in LETTER_SIGNS or (sign, suit) in self._latest:
             return
         self._latest.append((sign, suit))
-        has_it = np.array([SIGNS[sign] in COURT_LETTERS[deck] for deck in Letters])
-        self._believe(self._next_card * np.where(has_it, 1, _MISREAD))
+        self._before_the_latest = self._printed
+        has_it = _PRINTED[..., LETTER_SIGNS.tolist().index(sign)].sum(axis=1)
+        self._believe(self._next_card * np.maximum(has_it, _MISREAD))
 
     def ranks(self, signs: Vector) -> Vector:
         """From the log-chances of ``SIGNS`` to those of ace to king, joker and back."""
         chances = np.exp(signs, dtype=float)
         letters, ranks = chances[LETTER_SIGNS], chances[: FOREIGN.start]
-        ranks[COURTS] = (_CHOSEN[self.chosen] if self.chosen else self._printed) @ letters
+        ranks[COURTS] = self._printed_for(int(signs.argmax())) @ letters
         return np.asarray(np.log(ranks / ranks.sum()), np.float32)
+
+    def _printed_for(self, sign: int) -> Vector:
+        """A card's own reading is no evidence that the deck has its letter."""
+        if self.chosen:
+            return _CHOSEN[self.chosen]
+        is_the_latest = bool(self._latest) and self._latest[-1][0] == sign
+        return self._before_the_latest if is_the_latest else self._printed
 
     def _believe(self, chances: Vector) -> None:
         self._chances = chances / chances.sum()
