@@ -10,7 +10,14 @@ import typer
 
 from referee.errors import InputError
 from session.storage.settings import Settings, load_settings
-from speedref.options import DataDir, SourceChoice, chosen_folder, open_store, shipped_networks
+from speedref.options import (
+    DataDir,
+    LettersChoice,
+    SourceChoice,
+    chosen_folder,
+    open_store,
+    shipped_networks,
+)
 from speedref.printing import say
 
 if TYPE_CHECKING:
@@ -26,6 +33,7 @@ def doctor(
         float | None,
         typer.Option(min=1, max=600, help="How long to watch: by default 10, or 60 of a file."),
     ] = None,
+    letters: LettersChoice = None,
     data_dir: DataDir = None,
 ) -> None:
     """Check the camera, the light, the cards and this computer's speed."""
@@ -38,7 +46,7 @@ def doctor(
     from web.addresses import network_addresses
 
     settings, problems = _check_history(data_dir)
-    usual, letters = settings.source, DeckLetters(settings.letters, settings.letters_seen)
+    usual, deck = settings.source, DeckLetters(letters or settings.letters, settings.letters_seen)
     webcams = list_webcams()
     cameras = ", ".join(f"{webcam.number} ({webcam.name})" for webcam in webcams)
     print(f"Cameras: {cameras or 'none found'}")
@@ -55,7 +63,7 @@ def doctor(
         if not isinstance(feed, FileFeed):
             seconds = seconds or _LIVE_SECONDS
             print(f"Watching for {seconds:g} s. Play a few cards on the piles, as in a game.")
-        checkup = check_feed(feed, networks, letters, seconds or _FILE_SECONDS)
+        checkup = check_feed(feed, networks, deck, seconds or _FILE_SECONDS)
     _describe(feed.name, checkup)
     problems += checkup.problems
     print("\n".join(f"Problem: {problem}" for problem in problems) or "All is well.")

@@ -123,6 +123,7 @@ class TableWatcher:
             spotter.finder.fans.in_the_way,
             1 / self._frame_gap,
             1 / self._moving_gap if self._time - moved_at < _JUST_NOW else None,
+            self.letters.are_not_as_chosen,
         )
 
     @property

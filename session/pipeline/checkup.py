@@ -84,7 +84,7 @@ def _frames(feed: Feed, seconds: float) -> Iterator[Frame]:
     """A file is read as fast as it can be, and ``seconds`` are of its own."""
     is_file, deadline = isinstance(feed, FileFeed), time.monotonic() + seconds
     if isinstance(feed, FileFeed):
-        feed.hurries = True
+        feed.hurry()
     while (is_file or time.monotonic() < deadline) and not feed.ended:
         if frame := feed.take(0.1):
             if is_file and frame.time > seconds:

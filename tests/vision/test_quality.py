@@ -16,6 +16,8 @@ from vision.quality.advice import Advice
 from vision.quality.faults import Faults, TableView
 from vision.quality.inspector import Inspector
 from vision.reading.black_decks import negative
+from vision.reading.letters import Letters
+from vision.reading.signs import SIGNS, DeckLetters
 from vision.table import TableWatcher
 
 
@@ -33,9 +35,11 @@ def play():
 class Camera:
     """Shows a watcher one picture after another, and notes the advice at each frame."""
 
-    def __init__(self, networks, may_darken=False):
+    def __init__(self, networks, may_darken=False, letters=None):
         self.inspector = Inspector(may_darken)
-        self.watcher = TableWatcher(networks, inspector=self.inspector)
+        self.watcher = TableWatcher(
+            networks, letters=DeckLetters(letters), inspector=self.inspector
+        )
         self.time, self.given = 0.0, []
 
     def show(self, picture, seconds=3, rate=15):
@@ -233,3 +237,13 @@ def test_a_lower_exposure_that_does_not_help_is_given_up_for_advice(networks, st
     camera = Camera(networks, may_darken=True)
     assert film_with_exposure(camera, still, gain_at, 12) == [0, 1, 0]
     assert camera.given[-1] == "burnt_out"
+
+
+def test_letters_that_were_wrongly_chosen_are_pointed_out_until_they_are_put_right(networks, still):
+    camera = Camera(networks, letters=Letters.FRENCH)
+    assert camera.show(still) is None
+    for suit, letter in enumerate("JQJ"):
+        camera.watcher.letters.note(SIGNS.index(letter), suit)
+    assert camera.show(still) is Advice.OTHER_LETTERS
+    camera.watcher.letters.chosen = Letters.ENGLISH
+    assert camera.show(still) is None

@@ -26,6 +26,7 @@ class Advice(StrEnum):
     SLOW = "slow"
     CLOSE = "close"
     LETTERS = "letters"
+    OTHER_LETTERS = "other_letters"
     UNSURE = "unsure"
 
     @property
@@ -86,6 +87,10 @@ _TEXTS = {
     Advice.LETTERS: (
         "Jacks, queens and kings are hard to read. Choose the deck's court letters in the set-up, "
         "or move the camera closer."
+    ),
+    Advice.OTHER_LETTERS: (
+        "This deck's court letters are not those that were chosen, so its jacks, queens and kings "
+        "may be misread. Choose the right ones in the set-up, or let them be worked out."
     ),
     Advice.UNSURE: (
         "Too many cards are hard to read. Move the camera closer and more nearly overhead, "

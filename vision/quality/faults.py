@@ -56,6 +56,7 @@ class TableView:
     behind_a_fan: bool
     frame_rate: float  # by the frames' times
     moving_rate: float | None  # of the frames that differ; None unless something has just moved
+    other_letters: bool = False  # the court cards do not have the letters that were chosen
 
 
 class Faults:

@@ -81,6 +81,8 @@ class Inspector:
     ) -> Advice | None:
         if table.behind_a_fan:
             return Advice.FAN
+        if table.other_letters:
+            return Advice.OTHER_LETTERS
         if self.dimmer.is_trying and not self.dimmer.has_failed:
             return Advice.DARKENING
         fault = max(strains, key=strains.__getitem__)

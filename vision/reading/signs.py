@@ -74,6 +74,10 @@ class DeckLetters:
         best = int(self._chances.argmax())
         return (*Letters, None)[best] if self._chances[best] > _WORKED_OUT else None
 
+    @property
+    def are_not_as_chosen(self) -> bool:
+        return bool(self.chosen and self.worked_out and self.worked_out is not self.chosen)
+
     def note(self, sign: int, suit: int) -> None:
         """Learn from a card whose sign was read surely."""
         if sign not in LETTER_SIGNS or (sign, suit) in self._latest:

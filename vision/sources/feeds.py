@@ -221,18 +221,21 @@ class FileFeed(_ReadingFeed):
     """Plays a file at its own pace. If the loop is slow it waits, and drops nothing."""
 
     may_freeze = False
-    hurries = False  # it gives frames as fast as they are taken
 
     def __init__(self, path: Path) -> None:
-        self._video = Video(path)
+        self._video, self._hurries = Video(path), False
         super().__init__(Path(self._video.name).name)
         self._start()
+
+    def hurry(self) -> None:
+        """From now on, give frames as fast as they are taken."""
+        self._hurries = True
 
     def _read(self) -> None:
         try:
             with self._video as video:
                 for frame in video.frames():
-                    if self._closed.wait(0 if self.hurries else frame.time - self.now()):
+                    if self._closed.wait(0 if self._hurries else frame.time - self.now()):
                         return
                     self._wait_for_room(_BACKLOG - 1)
                     self._put(frame, self._notes())
