@@ -52,7 +52,7 @@ def as_of(belief: Belief, variant: Variant, signs: Signs, now: float, patience: 
         partner = max(partner, _UNSEEN_PARTNER * (position.owed in signs.hidden))
         quiet = (now - max(history.active, signs.since)) / _stretch(patience)
         if somebody_out and not position.out:
-            pause = _going_on_odds(quiet, signs)
+            pause = _going_on_odds(quiet, signs, can_flip=bool(variant.flippers(position)))
         else:
             stopped = position.out or position.owed or history.held_up
             pause = 1.0 if stopped or not misfit else _share(habits.QUIET[:1], quiet)
@@ -84,9 +84,10 @@ def _share(steps: Iterable[habits.Step], seconds: float) -> float:
     return min((step.share for step in steps if seconds + _TICK >= step.seconds), default=1.0)
 
 
-def _going_on_odds(quiet: float, signs: Signs) -> float:
+def _going_on_odds(quiet: float, signs: Signs, can_flip: bool) -> float:
     """Quiet and the end of the recording go together, so only the stronger counts."""
-    return min(_share(habits.QUIET, quiet), habits.RECORDING_STOPS if signs.final else 1.0)
+    share = max(_share(habits.QUIET, quiet), 0 if can_flip else habits.QUIET_WITHOUT_FLIPS)
+    return min(share, habits.RECORDING_STOPS if signs.final else 1.0)
 
 
 def _lift_odds(position: Position, variant: Variant, signs: Signs) -> float:

@@ -38,6 +38,16 @@ def test_with_nobody_nearly_out_only_a_very_long_reshuffle_is_a_new_game(back_at
     assert [each.winner for each in summaries(game)] == [None] * games
 
 
+@pytest.mark.parametrize(("lifted_at", "away"), [(5, 25), (15, 15), (15, 35)])
+def test_a_slow_reshuffle_is_no_win_for_a_player_with_one_card_left(lifted_at, away):
+    plays = f"1 left 6S 1; 2 left 7D 1; {lifted_at} left empty; {lifted_at} right empty;"
+    back = lifted_at + away
+    again = f"{back} left 2C side; {back} right KD side; {back + 1} left 3C 2"
+    game = play(START + plays + again, until=back + 2, rules=NO_FLIPS)
+    assert said(game).endswith("reshuffle, flip 2C, flip KD, play 3C")
+    assert not heard(game, "win")
+
+
 @pytest.mark.parametrize("between", ["", "6 left covered; 6 right covered;"])
 def test_a_deal_long_after_a_win_is_a_new_game_though_no_pile_was_seen_empty(between):
     game = play(WON + between + NEXT_DEAL, rules=SHORT)
