@@ -15,6 +15,7 @@ from vision import reports
 from vision.fitted import Fitted
 from vision.landing import arriving
 from vision.landing.association import associate
+from vision.landing.blurs import is_legible
 from vision.landing.faces import likeliest_face, read_chance
 from vision.landing.looks import REACH, SAME_PLACE, Look
 from vision.landing.stacks import Stack
@@ -26,6 +27,7 @@ from vision.reading.readings import FACES
 _REPORT = 0.5  # the chance of having landed at which a card is reported
 _LAST_CHANCE = 0.05  # the same for one that has vanished under the next
 _RETRACT = 0.12  # the chance below which a card that is in sight is retracted
+_WELL_READ = 0.01  # and one that is not, but was read well: the next card may yet bear it out
 _WEIGHED = 0.7  # seconds out of sight, after which a card is no longer weighed
 _FORGOTTEN = 2.5  # and after which it is given up
 _RECENT = 4  # cards of each pile that a new one is compared with
@@ -129,10 +131,12 @@ class Tracker:
 
     def _least(self, track: Track) -> float:
         """Below this chance of having landed, a reported card is retracted."""
-        if track.odds and track.odds.best in self._lying_faces(track):
+        if track.report and track.report.face in self._lying_faces(track):
             return _REPORT
+        if track.last.time == self._look.time:
+            return _RETRACT
         # What became of a card that is out of sight is left to the referee.
-        return _RETRACT if track.last.time == self._look.time else _LAST_CHANCE / 2
+        return _WELL_READ if is_legible(track) else _LAST_CHANCE / 2
 
     def _lying_faces(self, but: Track) -> set[int]:
         cards = (each for stack in self.stacks for each in stack.cards if each is not but)

@@ -13,7 +13,7 @@ from referee.inference import habits
 from referee.inference.moves import Move
 
 # The chance that each call must have
-_FOUL = 0.95  # a false foul costs far more than a missed one
+_FOUL = 0.97  # a false foul costs far more than a missed one
 _LATE = 0.7  # the cure is the same as for a foul, and nobody is blamed
 _LONE_FLIP = 0.95  # for a flip whose partner has not come
 _AT_ONCE = 0.7  # for a play, while vision may yet think again

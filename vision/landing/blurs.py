@@ -13,6 +13,8 @@ _NEXT_LOOK = 0.11  # nobody lays a second card on a pile this soon after their f
 _UNDER_A_HAND = 0.5  # for which the hand that has laid a card may hide it
 _LEGIBLE = 0.98  # the chance of its rank, above which one reading was of no blur
 _LEGIBLE_TWICE = 0.9  # and above which two were
+_SAME_SPOT = 0.35  # from a blur to where its card comes down
+_SETTLING = 0.12  # by which a card slides after that
 _OVERSHOOT = 0.08  # a card that shows further from the pile than this is another, on its way
 
 
@@ -40,3 +42,15 @@ def comes_into_focus(glimpse: Track, card: Spotted, look: Look) -> bool:
     if elapsed < _NEXT_LOOK:
         return brief and (is_blur(glimpse) or odds.rank_chance(face) > LIKELY)
     return (brief or is_blur(glimpse)) and odds.chance_of_its_like(face) > LIKELY
+
+
+def turned_out_to_be(glimpse: Track, later: Track) -> bool:
+    """Whether a card that was read surely, but only in flight, was ``later`` after all.
+
+    A second card that comes so soon is still in the hand, and moves before it is let go.
+    """
+    brief = glimpse.last.time - glimpse.first.time < _GLIMPSE
+    at_once = 0 < later.first.time - glimpse.last.time < _NEXT_LOOK
+    there = abs(later.first.place - glimpse.last.place) < _SAME_SPOT
+    lay_still = later.still.free_looks > 0 and abs(later.travel) < _SETTLING
+    return brief and at_once and there and lay_still

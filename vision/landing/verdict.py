@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from vision.fitted import Judge
+from vision.landing.blurs import turned_out_to_be
 from vision.landing.features import landing_features
 from vision.landing.looks import Look
 from vision.landing.stacks import Stack
@@ -39,6 +40,8 @@ def weigh_landing(model: Judge, question: Question) -> Landing:
         return Landing()
     if track.landing.certain or _plainly_lies(track):
         return LANDED
+    if any(turned_out_to_be(track, later) for later in question.tracks):
+        return Landing()
     features = landing_features(track, question.stack, question.tracks, question.look)
     [chance] = model.chances([features], [question])
     return LANDED if track.still.let_go and chance > _AGREED else Landing(min(chance, _STILL_HELD))

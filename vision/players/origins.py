@@ -139,7 +139,7 @@ class Origins:
         bearings = paths.bearings(self._bearing, approach, track)
         flipped = self.flips.chance(track, bearings, pile, self.seats, look)
         watched, bringer = self._was_watched(track, bearings), None
-        rival = paths.held_over(track, kept.arrival)
+        rival = paths.held_over(track, kept.arrival, question.tracks)
         if not (starter or rival) and flipped < _SURE_FLIP and not (watched and self.thrifty):
             bringer = kept.hands.bringer(track, question.tracks, pile, look)
         seen = abs(approach.directions["path"]) > TRAVELLED or bool(approach.directions["grip"])

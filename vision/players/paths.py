@@ -54,14 +54,18 @@ def was_unseen(track: Track, arrival: Arrival) -> bool:
     return abs(track.start.place - track.last.place) < TRAVELLED and arrival.covered_at is not None
 
 
-def held_over(track: Track, arrival: Arrival) -> complex:
+def held_over(track: Track, arrival: Arrival, others: Sequence[Track]) -> complex:
     """For a card that was found under another, which then left: toward where that was held."""
-    rivals = (each for each in arrival.company if _was_held_over(each, track, arrival))
+    if arrival.covered_at is None or track.way_in:
+        return 0j
+    rivals = (each for each in others if _was_held_over(each, track, arrival.covered_at))
     return max((each.last.place - track.last.place for each in rivals), key=abs, default=0j)
 
 
-def _was_held_over(rival: Track, track: Track, arrival: Arrival) -> bool:
-    if rival.report or not (was_unseen(track, arrival) and rival.odds and track.odds):
+def _was_held_over(rival: Track, track: Track, since: float) -> bool:
+    aside = abs(rival.last.place - track.last.place) > TRAVELLED
+    left = rival.landing.chance < LIKELY and rival.last.time >= since
+    if not (aside and left and rival.odds and track.odds):
         return False
     other_card = is_legible(rival) and rival.odds.chance_of_its_like(track.odds.best) < LIKELY
     hiding = [step.time for step in rival.steps if step.hides(track.last)]
