@@ -70,6 +70,12 @@ def test_a_letter_that_the_chosen_deck_lacks_is_never_sure():
     assert sure_rank(DeckLetters(Letters.DUTCH), "R") is None
 
 
+@pytest.mark.parametrize(("seen", "wrong"), [("", False), ("KKJ", False), ("KJQ", True)])
+def test_only_the_cards_can_contradict_a_choice_and_never_the_last_deck(seen, wrong):
+    deck = DeckLetters(Letters.GERMAN, expected=Letters.ENGLISH)
+    assert after(deck, *seen).are_not_as_chosen is wrong
+
+
 @pytest.fixture(scope="module")
 def networks():
     return shipped_networks(for_photos=True)

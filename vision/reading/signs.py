@@ -29,6 +29,7 @@ _MISREAD = 0.005  # the chance that a letter which was read surely is not in the
 _NEW_DECK = 0.02  # the chance that the deck was changed between two court cards
 _WORKED_OUT = 0.9  # the chance at which a deck's letters are taken to be known
 _LATEST = 4  # court cards; another look at one of these says nothing new
+_CONTRADICTING = 2  # of those, with letters that the chosen deck lacks; one may be a misreading
 
 
 def _letters_by_rank(letters: tuple[str, ...]) -> Vector:
@@ -76,7 +77,10 @@ class DeckLetters:
 
     @property
     def are_not_as_chosen(self) -> bool:
-        return bool(self.chosen and self.worked_out and self.worked_out is not self.chosen)
+        if self.chosen is None:
+            return False
+        printed = COURT_LETTERS[self.chosen]
+        return sum(SIGNS[sign] not in printed for sign, _ in self._latest) >= _CONTRADICTING
 
     def note(self, sign: int, suit: int) -> None:
         """Learn from a card whose sign was read surely."""
