@@ -32,6 +32,7 @@ from referee.state import State, state_of
 from referee.summary import in_order
 
 _STALE = 3.0  # seconds
+_MISDEALT = 2  # cards that a player may have been dealt too many
 _CLOCK = (Action.PAUSE, Action.RESUME)  # the only commands that are about no game
 
 
@@ -140,8 +141,8 @@ class Referee:
             return
         if result is None or result.kind is not Kind.WIN:
             raise InputError("Say who won first, and then how many cards the loser has left.")
-        if command.count is None or not 0 < command.count < self.rules.deck_size:
-            most = self.rules.deck_size - 1
+        most = self.rules.deck_size - 1 if self.rules.rounds else max(self.rules.cards) + _MISDEALT
+        if command.count is None or not 0 < command.count <= most:
             raise InputError(f"Say how many cards the loser has left, from 1 to {most}.")
 
     def _take(self, event: Event, target: Call | None) -> list[Change]:

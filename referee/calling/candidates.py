@@ -49,12 +49,13 @@ class Candidate:
         return sum(history.weight for history in self.deal.belief if holds(history.moves[place]))
 
     def chance_of_player(self, player: int) -> float:
-        """That the card is theirs, if it landed."""
+        """That the card is theirs, if it landed in the game."""
         theirs = landed = 0.0
         for history in self.deal.belief:
-            if laid := history.moves[self._place].laid:
+            move = history.moves[self._place]
+            if move.kind and move.laid:
                 landed += history.weight
-                theirs += history.weight * (laid.player == player)
+                theirs += history.weight * (move.laid.player == player)
         return theirs / landed
 
     def likeliest_besides(self, kind: Kind) -> Move | None:

@@ -93,7 +93,7 @@ QUIET = (Step(1.2, 0.45), Step(3.0, 0.25), Step(6.0, 0.1), Step(10.0, 0.01))
 QUIET_WITHOUT_FLIPS = 0.1  # share of any wait, once the piles must be gathered to go on
 BRISK = 4.0  # seconds of patience at such a table
 # How long the piles stay away for a reshuffle
-RESHUFFLING = (Step(20.0, 0.5), Step(40.0, 0.02), Step(60.0, 0.001), Step(120.0, 0.0001))
+RESHUFFLING = (Step(20.0, 0.5), Step(40.0, 0.02), Step(60.0, 0.01), Step(120.0, 0.0001))
 QUICKEST_DEAL = 12.0  # seconds: nobody gathers, shuffles and deals a new game sooner
 DEALT_SOONER = 0.02  # odds that they seem to
 LONGEST_DISPUTE = 45.0  # seconds of quiet after a win; later cards are of another game
@@ -102,6 +102,7 @@ FALSE_SHOUT = 0.003
 RECORDING_STOPS = 0.01
 GIVEN_UP = 0.0005  # the piles are taken up for good
 GIVEN_UP_UNCOUNTED = 0.002  # the same, in a game whose flips were not counted
+GIVEN_UP_AFTER_A_LAST_FOUL = 0.05  # and where a player takes their misfit for the winning card
 ONE_FLIP_EARLY = 0.02  # they reshuffle with a flip to go
 # Odds of the loser's first leftover, by how long after the win it comes
 IN_FLIGHT = 0.5  # seconds within which a card was already on its way

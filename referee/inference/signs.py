@@ -51,7 +51,7 @@ def as_of(belief: Belief, variant: Variant, signs: Signs, now: float, patience: 
         partner = history.partner_odds(math.inf if signs.final else now)
         partner = max(partner, _UNSEEN_PARTNER * (position.owed in signs.hidden))
         quiet = (now - max(history.active, signs.since)) / _stretch(patience)
-        if somebody_out and not position.out:
+        if somebody_out and not (position.out or position.last_card_is_a_misfit):
             pause = _going_on_odds(quiet, signs, can_flip=bool(variant.flippers(position)))
         else:
             stopped = position.out or position.owed or history.held_up
@@ -99,6 +99,8 @@ def _lift_odds(position: Position, variant: Variant, signs: Signs) -> float:
     if position.out:
         return new_deal
     given_up = habits.GIVEN_UP if position.known else habits.GIVEN_UP_UNCOUNTED
+    if position.last_card_is_a_misfit:
+        given_up = habits.GIVEN_UP_AFTER_A_LAST_FOUL
     return given_up * new_deal + _restart_odds(position, variant, signs)
 
 

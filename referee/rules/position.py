@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import NamedTuple, TypeAlias
 
 from referee.cards import SUITS, Card
-from referee.events import Kind, Pile
+from referee.events import PLAYERS, Kind, Pile
 
 HAND = 5  # cards in a hand; the rest of a player's cards are their draw pile
 MISFITS = (Kind.FOUL, Kind.LATE)
@@ -92,6 +92,10 @@ class Position(NamedTuple):
             if stack and stack[-1].player == player and stack[-1].kind in MISFITS:
                 count += 1
         return count
+
+    @property
+    def last_card_is_a_misfit(self) -> bool:
+        return any(self.left[each - 1] <= 0 and self.misfits_of(each) for each in PLAYERS)
 
     def to_go(self, player: int) -> int:
         """A misfit is still its player's card until it is played over."""

@@ -168,6 +168,8 @@ def test_the_loser_can_say_how_many_cards_they_have_left():
     game = play(START + "1 left 6S 1; 2 left 7D 1; 6 left empty; 6 right empty", cards=(3, 10))
     [summary] = summarise_games(game.standing(), game.rules)
     assert (summary.winner, summary.points) == (1, None)
+    with pytest.raises(InputError, match="from 1 to 12"):
+        game.feed(Command(9, Action.CARDS_LEFT, count=40))
     game.feed(Command(9, Action.CARDS_LEFT, count=11))
     assert summarise_games(game.standing(), game.rules)[0].points == 11
     assert summarise_games(tell(game, "undo").standing(), game.rules)[0].points is None

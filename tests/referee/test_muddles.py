@@ -48,6 +48,21 @@ def test_a_slow_reshuffle_is_no_win_for_a_player_with_one_card_left(lifted_at, a
     assert not heard(game, "win")
 
 
+@pytest.mark.parametrize("seen", ["", "hand camera followed"])
+@pytest.mark.parametrize("at", [2.6, 4])
+def test_a_last_card_that_is_a_foul_stays_one_when_the_piles_are_cleared(at, seen):
+    cards = f"1 left 6S 1 {seen}; 2 left 7D 1 {seen}; {at} left KC 1 {seen};"
+    game = play(START + cards + "14 left empty; 14 right empty;" + NEXT_DEAL, cards=(3, 9))
+    assert "foul KC" in said(game)
+    assert not heard(game, "win")
+
+
+def test_cards_that_may_be_leftovers_keep_the_player_who_was_typed():
+    tossed = "3.5 right JD 2; 4.5 right QD 2; 5.5 right KD 2; 6.5 right AD 2; 7.5 right 2D 2"
+    game = play(WON + tossed, until=8, cards=(3, 8))
+    assert [call.player for call in game.standing() if call.time >= 3 and call.card] == [2] * 5
+
+
 @pytest.mark.parametrize("between", ["", "6 left covered; 6 right covered;"])
 def test_a_deal_long_after_a_win_is_a_new_game_though_no_pile_was_seen_empty(between):
     game = play(WON + between + NEXT_DEAL, rules=SHORT)

@@ -90,7 +90,7 @@ _TEXTS = {
     ),
     Advice.OTHER_LETTERS: (
         "This deck's court letters are not those that were chosen, so its jacks, queens and kings "
-        "may be misread. Choose the right ones in the set-up, or let them be worked out."
+        "may be misread. Choose the right ones, or let them be worked out."
     ),
     Advice.UNSURE: (
         "Too many cards are hard to read. Move the camera closer and more nearly overhead, "
