@@ -15,6 +15,7 @@ from referee.inference import habits
 from referee.inference.evidence import Arrival, Gap, weigh
 from referee.lifts import Lift
 from referee.piles import GONE, Watch
+from referee.redeals import Redeal
 from referee.rules.variants import Variant
 
 _ONLY_DELAY = (View.REACH, View.COVERED)  # a hand may put a call off, but brings none forward
@@ -43,6 +44,7 @@ class Games:
     now: float = -math.inf
     watches: Mapping[Pile, Watch] = field(default_factory=lambda: dict.fromkeys(Pile, Watch()))
     _lift: Lift | None = None
+    _redeal: Redeal | None = None  # since a reshuffle, while it may have been a new deal
     _won: Game | None = None  # as it was when a win last stood
     _during_pause: Mapping[Pile, tuple[int, Amended]] = field(default_factory=dict)
     _added_early: tuple[Arrival, ...] = ()  # cards that were added before their deal's starters
@@ -129,7 +131,7 @@ class Games:
             self._lift = None
             game.count_loser(command.count)
         else:
-            game.closed, self._lift = True, None
+            game.closed, self._lift, self._redeal = True, None, None
             self._call()
             game.decide(cause, command)
 
@@ -214,7 +216,7 @@ class Games:
             self._card_shows(seen)
 
     def _pile_gone(self, cause: int, sighting: Sighting) -> None:
-        game, lift = self.game, self._lift
+        game, lift, self._redeal = self.game, self._lift, None
         if lift:
             others = (each for each in lift.returned if each.sighting.pile is not sighting.pile)
             self._lift = replace(lift, returned=tuple(others))
@@ -257,6 +259,7 @@ class Games:
         lift, game = self._lift, self.game
         for card in self._end_lift(lift, game, seen) if lift and game else [seen]:
             self._deal_with(card)
+            self._weigh_redeal(card)
 
     def _end_lift(self, lift: Lift, game: Game, seen: Arrival) -> list[Arrival]:
         """Returns the cards that have now come."""
@@ -271,8 +274,19 @@ class Games:
             return [seen]
         if not game.result:
             self._rule_lift(seen.time, back=True)
-        self._lift = None
-        return [*lift.returned, seen]
+        self._lift, cards = None, [*lift.returned, seen]
+        reshuffled = self.game is not None and not self.game.closed
+        if reshuffled and lift.before.position.known and seen.cause >= self.bounds.end:
+            self._redeal = Redeal.at(lift, cards[0])
+        return cards
+
+    def _weigh_redeal(self, seen: Arrival) -> None:
+        if self._redeal is None:
+            return
+        redeal = self._redeal = self._redeal.after(seen)
+        if redeal.is_proved:
+            self.finished, self.game = redeal.ended, copy.copy(redeal.new)
+            self._redeal = self._won = None
 
     def _deal_with(self, seen: Arrival) -> None:
         game, pile = self.game, seen.sighting.pile
@@ -309,6 +323,7 @@ class Games:
         if len({card.sighting.pile for card in cards}) < self.piles_expected:
             return
         game = self.game = self._game_for(cards)
+        self._redeal = None
         self.watches = {
             pile: replace(watch, starters=(), cleared=not watch.starters, taker=None)
             for pile, watch in watches.items()

@@ -93,7 +93,7 @@ QUIET = (Step(1.2, 0.45), Step(3.0, 0.25), Step(6.0, 0.1), Step(10.0, 0.01))
 QUIET_WITHOUT_FLIPS = 0.1  # share of any wait, once the piles must be gathered to go on
 BRISK = 4.0  # seconds of patience at such a table
 # How long the piles stay away for a reshuffle
-RESHUFFLING = (Step(20.0, 0.5), Step(40.0, 0.02), Step(60.0, 0.01), Step(120.0, 0.0001))
+RESHUFFLING = (Step(20.0, 0.5), Step(80.0, 0.01), Step(120.0, 0.0001))
 QUICKEST_DEAL = 12.0  # seconds: nobody gathers, shuffles and deals a new game sooner
 DEALT_SOONER = 0.02  # odds that they seem to
 LONGEST_DISPUTE = 45.0  # seconds of quiet after a win; later cards are of another game

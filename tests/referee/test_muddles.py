@@ -13,7 +13,7 @@ from referee.events import Pile, Sighting, View
 from referee.rules import Rules
 from referee.state import Phase
 from referee.summary import summarise_games
-from tests.scripts import SHORT, START, WON, heard, play, said
+from tests.scripts import SHORT, START, WON, heard, play, said, tell
 
 NO_FLIPS = Rules(cards=(3, 9), side_pile=0)
 NEXT_DEAL = "300 left 2C side; 300.2 right KD side; 301 left 3C 1"
@@ -38,7 +38,7 @@ def test_with_nobody_nearly_out_only_a_very_long_reshuffle_is_a_new_game(back_at
     assert [each.winner for each in summaries(game)] == [None] * games
 
 
-@pytest.mark.parametrize(("lifted_at", "away"), [(5, 25), (15, 15), (15, 35)])
+@pytest.mark.parametrize(("lifted_at", "away"), [(5, 25), (15, 15), (15, 70)])
 def test_a_slow_reshuffle_is_no_win_for_a_player_with_one_card_left(lifted_at, away):
     plays = f"1 left 6S 1; 2 left 7D 1; {lifted_at} left empty; {lifted_at} right empty;"
     back = lifted_at + away
@@ -46,6 +46,26 @@ def test_a_slow_reshuffle_is_no_win_for_a_player_with_one_card_left(lifted_at, a
     game = play(START + plays + again, until=back + 2, rules=NO_FLIPS)
     assert said(game).endswith("reshuffle, flip 2C, flip KD, play 3C")
     assert not heard(game, "win")
+
+
+@pytest.mark.parametrize("back", [16, 36])
+def test_a_quick_new_deal_is_its_own_game_once_it_has_more_plays_than_were_left(back):
+    rules = Rules(cards=(8, 8), side_pile=0)
+
+    def run(start, pile, ranks, suit, player):
+        return "".join(
+            f"{start + n / 2} {pile} {rank}{suit} {player};" for n, rank in enumerate(ranks.split())
+        )
+
+    first = run(1, "right", "10 J Q K A 2", "D", 2) + run(4, "left", "6 7 8 9 10 J Q", "S", 1)
+    deal = f"9 left empty; 9 right empty; {back} left 2C side; {back} right 5D side;"
+    second = run(back + 1, "left", "3 4 5 6 7 8 9 10", "H", 2)
+    game = play(START + first + deal + second, rules=rules)
+    assert [each.winner for each in summaries(game)] == [1, 2]
+    assert [each.figures[1].plays for each in summaries(game)] == [6, 8]
+    assert "reshuffle" not in said(game)
+    tell(game, "wrong_player", "10D", player=1)
+    assert summaries(game)[1].winner == 2
 
 
 @pytest.mark.parametrize("seen", ["", "hand camera followed"])
