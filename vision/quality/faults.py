@@ -33,7 +33,6 @@ class Range:
 
 
 NOTABLE = 0.25  # a lesser strain is not what makes cards hard to read
-_PLAIN = 1.3  # the strain of a fault that is either there or not
 _LENGTH = Range(80, 42)  # px along a card
 _RATE = Range(15, 6)  # frames a second that differ
 _EXPOSURE = Range(0.05, 0.15)  # seconds
@@ -84,7 +83,7 @@ class Faults:
         return {
             **self._of_the_light(frame),
             **self._of_blur(frame),
-            Advice.HUNTING: _PLAIN * self._focus.hunting,
+            Advice.HUNTING: float(self._focus.hunting),
             Advice.SMALL: _LENGTH.strain(table.card_length or math.inf),
             Advice.SLOW: _RATE.strain(min(table.frame_rate, max(self._rates))),
             Advice.SMEARED: _EXPOSURE.strain(self.exposure.exposure or 0),
@@ -103,8 +102,8 @@ class Faults:
             glare = max(_CONTRAST.strain(each.contrast) for each in self._prints.of_each_pile())
         if self._is_unread(frame):
             sample = frame.luma[::8, ::8]
-            dim = max(dim, _PLAIN * bool(np.percentile(sample, 99.9) < _LIGHTEST.limit))
-            burnt_out = max(burnt_out, _PLAIN * bool(np.mean(sample >= CLIPPED) > _ALL_BURNT))
+            dim = max(dim, float(np.percentile(sample, 99.9) < _LIGHTEST.limit))
+            burnt_out = max(burnt_out, float(np.mean(sample >= CLIPPED) > _ALL_BURNT))
         return {Advice.DIM: dim, Advice.BURNT_OUT: burnt_out, Advice.GLARE: glare}
 
     def _of_blur(self, frame: Frame) -> dict[Advice, float]:
@@ -116,4 +115,4 @@ class Faults:
             self._blur = BlurWatch()
             return {Advice.BLURRED: strain}
         self._blur.see(frame)
-        return {self._blur.advice: max(strain, _PLAIN * (unproven and self._blur.is_blurred))}
+        return {self._blur.advice: max(strain, float(unproven and self._blur.is_blurred))}

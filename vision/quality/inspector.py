@@ -20,8 +20,8 @@ from vision.quality.faults import NOTABLE, Faults, Range, TableView
 from vision.quality.sureness import Sureness
 
 _UNSURE = Range(0.05, 0.4)  # share of the cards
-_UNPROVEN, _PROVEN = 1.6, 0.9  # times that a fault counts, before and after cards are seen to land
-_RECOVERED = 0.95  # the sum of strains below which a table that has failed passes again
+_CAUTION = 0.6  # share by which a fault counts for more, until cards have been seen to land
+_RECOVERED = 0.88  # the sum of strains below which a table that has failed passes again
 _MENDED = 0.6  # a fall in strain, after which earlier readings say nothing of the picture
 _INTERVAL = 0.5  # seconds between checks
 _CHECKS_TO_FAIL = 3  # in a row, so that one hand or one shadow raises no advice
@@ -96,7 +96,7 @@ class Inspector:
         return Advice.LETTERS if self._sureness.doubts_only_courts(time) else Advice.UNSURE
 
     def _passes(self, time: float, strain: float) -> bool:
-        total = strain * (_PROVEN + (_UNPROVEN - _PROVEN) * self._sureness.unproven)
+        total = strain * (1 + _CAUTION * self._sureness.unproven)
         total += _UNSURE.strain(self._sureness.unsure_share(time))
         has_failed = self.advice is not None and self.advice.is_of_a_poor_picture
         return total < (_RECOVERED if has_failed else 1)
