@@ -18,6 +18,7 @@ from referee.rules.variants import Offence, Variant
 
 _KNOWN_CARD = 52  # how much likelier a card is when it is the one expected
 _RANKS = 13
+_MAY_SHOW = 4  # deeper cards, of which any may be the one that shows when a pile slides
 _TYPED_HASTE = 1e-6  # share of typed cards that are flips with no pause: a typist misses none
 
 
@@ -162,7 +163,7 @@ def _uncoverings(seen: Arrival, stack: Stack, lying: bool, odds: float) -> Weigh
         yield odds * taken * likeness(real[-2], seen), Move(Kind.TAKE_BACK, on=top)
     typed_as_played = seen.brought and not seen.sighting.filmed
     if lying and not typed_as_played and any(laid.card == seen.card for laid in real[:-2]):
-        yield odds * habits.SLID * _KNOWN_CARD, NOTHING
+        yield odds * habits.SLID * _KNOWN_CARD / min(len(real) - 2, _MAY_SHOW), NOTHING
 
 
 def _after_the_end(at: Situation, seen: Arrival, face: _Face, least: float) -> Weighed:
@@ -351,7 +352,14 @@ def _raced(at: Situation, seen: Arrival, stack: Stack) -> float:
         decided = seen.time if top.in_deck else min(seen.time, seen.gap.reached_at)
         if decided - top.time >= habits.RACE:
             break
-        best = max(best, _fit(at.variant, seen.card.rank, stack[depth - 1].ranks).likelier)
+        best = max(best, _fit(at.variant, seen.card.rank, _covered(at, stack[:depth])).likelier)
         if top.in_deck:
             break
     return best
+
+
+def _covered(at: Situation, beneath: Stack) -> Ranks:
+    """The card that last showed there. Those inside a run never did."""
+    any_rank = at.variant.all_ranks
+    shown = (each for each in reversed(beneath) if each.kind is Kind.FLIP or each.ranks != any_rank)
+    return next(shown, beneath[-1]).ranks

@@ -168,3 +168,8 @@ def test_flips_from_a_players_own_pile_count_toward_going_out():
 @pytest.mark.parametrize("name", HOUSE_RULES)
 def test_each_house_rule_has_words_of_its_own(name):
     assert set(HOUSE_RULES[name].explanation()) - set(Rules().explanation())
+
+
+def test_with_runs_a_misfit_races_only_the_card_that_a_run_covered():
+    run = "1 left 8S 1; 1.5 left 2D 2; 4 left 8S"
+    assert said(play(START + run, runs=True)).endswith("foul 2D, take_back 2D")
