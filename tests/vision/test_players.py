@@ -72,6 +72,12 @@ def test_no_card_is_surely_one_persons_until_the_other_has_shown_where_they_sit(
     assert min(firsts(*run, source(270, 270))[0][:5]) > 0.98
 
 
+def test_a_neighbour_whose_hands_are_never_found_is_not_taken_for_the_other():
+    chances, _ = firsts(*[source(290, 270), source(275)] * 8)
+    with_hand, without = np.abs(np.array([chances[::2], chances[1::2]]) - 0.5)
+    assert with_hand.min() > 0.4 > 0.15 > without.max()
+
+
 def test_arms_that_point_alike_are_told_apart_by_their_sleeves():
     played = [source(120, 90, sleeve=40), source(60, 90, sleeve=190)] * 8
     *_, dark, pale = firsts(*played, source(arm=90, sleeve=40), source(arm=90, sleeve=190))[0]

@@ -27,6 +27,8 @@ _SHARES = np.array([0.5, 0.1, 0.9, 0.005, 0.995])  # of the cards, that the firs
 _USUAL_SHARES = np.array([0.8, 0.03, 0.03, 0.07, 0.07])  # the last two are one person alone
 _HARDLY_ANY = 0.1  # of the cards; with no more, nobody knows where the other person sits
 _NEIGHBOUR = 0.08  # the chance that they then sit close by, and laid a card after all
+_UNSEEN_NEIGHBOUR = 0.4  # the same for a card that came in no hand, since theirs may never be found
+_RUN = 3  # cards that one person often lays before the other's first
 _EXAMPLES = 16  # of the latest hands, whose colours a person's may be
 
 
@@ -117,12 +119,18 @@ class Sorter:
         share, merit_of_share = _share(counts)
         odds = self._seat.foretell(usual * by_arm) * by_hand * [[share], [1 - share]]
         merit += float(np.log(seatings.sum())) + merit_of_share
-        # Two people can pass for one only once a second card has been played.
-        one_sided = round(counts.sum()) > 1 and counts.min() <= _HARDLY_ANY * counts.sum()
-        doubt = _NEIGHBOUR if one_sided else 0
+        doubt = self._doubt(counts)
         return Sorting(
             np.clip(odds[0] / odds.sum(axis=0), doubt, 1 - doubt), seatings / seatings.sum(), merit
         )
+
+    def _doubt(self, counts: Vector) -> Vector:
+        """The least for each card. Two people can pass for one, once two cards have been played."""
+        played = round(counts.sum())
+        if played < 2 or counts.min() > _HARDLY_ANY * counts.sum():
+            return np.zeros(len(self._played))
+        no_hand = (self._in_hand < 0.5) & (played > _RUN)
+        return np.where(no_hand, _UNSEEN_NEIGHBOUR, _NEIGHBOUR)
 
 
 def _parted(features: Vector, weights: Vector) -> Vector:
