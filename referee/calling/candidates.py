@@ -100,9 +100,14 @@ class Candidate:
 
     @property
     def beneath_seen(self) -> float:
-        """Vision's own chance that the card beneath landed, and was read right."""
+        """Vision's own chance that the card beneath landed, and was read right.
+
+        One that a camera found lying there may be a misfit, with a card under it that never showed.
+        """
         cause = self.move.on and self.move.on.cause
         beneath = next((each for each in self.deal.arrivals if each.cause == cause), self.seen)
+        if beneath.sighting.found and beneath.sighting.filmed:
+            return 0.0
         return beneath.landed * beneath.read
 
     @property

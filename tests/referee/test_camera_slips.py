@@ -82,6 +82,11 @@ def test_a_missed_card_that_shows_when_a_late_one_is_taken_back_is_no_foul():
     assert not heard(game, "foul")
 
 
+def test_a_card_that_shows_where_one_was_found_lying_is_no_foul():
+    found = "0 left 5H camera found; 0 right JH camera found;"
+    assert said(play(found + "1 right 4D 1 hand camera followed")) == "unsure 4D"
+
+
 def test_a_race_is_no_foul_though_the_camera_gave_both_cards_to_one_player():
     game = play(START + "1 left 6S 1 camera; 1.3 left 4D 1 hand camera; 3 left 6S camera")
     assert said(game) == "play 6S, late 4D, take_back 4D"
