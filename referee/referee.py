@@ -24,6 +24,7 @@ from referee.events import (
 )
 from referee.game import Carried, Game, Said
 from referee.games import Bounds, Games
+from referee.inference.deals import MOST_MISDEALT
 from referee.judging import Judge
 from referee.ledger import NOTHING_SAID, Ledger, differences
 from referee.rules import Rules
@@ -32,7 +33,6 @@ from referee.state import State, state_of
 from referee.summary import in_order
 
 _STALE = 3.0  # seconds
-_MISDEALT = 2  # cards that a player may have been dealt too many
 _CLOCK = (Action.PAUSE, Action.RESUME)  # the only commands that are about no game
 
 
@@ -141,7 +141,8 @@ class Referee:
             return
         if result is None or result.kind is not Kind.WIN:
             raise InputError("Say who won first, and then how many cards the loser has left.")
-        most = self.rules.deck_size - 1 if self.rules.rounds else max(self.rules.cards) + _MISDEALT
+        rules = self.rules
+        most = rules.deck_size - 1 if rules.rounds else max(rules.cards) + MOST_MISDEALT
         if command.count is None or not 0 < command.count <= most:
             raise InputError(f"Say how many cards the loser has left, from 1 to {most}.")
 

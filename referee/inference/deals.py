@@ -13,13 +13,13 @@ from referee.inference import habits
 from referee.rules.position import Pair, Position, added
 
 _MISDEALS = habits.MISDEALS | {(two, one): odds for (one, two), odds in habits.MISDEALS.items()}
-_MOST_MISDEALT = max(max(misdeal) for misdeal in _MISDEALS)
+MOST_MISDEALT = max(max(misdeal) for misdeal in _MISDEALS)
 _MOST_UNOWNED = 60  # cards; more than a deck says no more
 
 
 def may_end(after: Position) -> bool:
     """Whether any deal would have a player out by now."""
-    return not after.known or min(after.left) <= after.unowned + _MOST_MISDEALT
+    return not after.known or min(after.left) <= after.unowned + MOST_MISDEALT
 
 
 def last_card_share(after: Position, player: int, exact: bool = False) -> float:
@@ -39,7 +39,7 @@ def last_card_share(after: Position, player: int, exact: bool = False) -> float:
 
 def _both_hold_cards(left: Pair, unowned: int) -> float:
     """How likely that is, over every deal and every way to own the unowned cards."""
-    if min(left) < -_MOST_MISDEALT:
+    if min(left) < -MOST_MISDEALT:
         return 0.0
     return _summed(left, unowned)
 

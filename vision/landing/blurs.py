@@ -38,7 +38,7 @@ def comes_into_focus(glimpse: Track, card: Spotted, look: Look) -> bool:
     if not (onward and abs(card.place - last.place) < REACH and glimpse.still.looks == 1):
         return False
     odds, face = card.reading.odds, glimpse.odds.best
-    brief = last.time - glimpse.first.time < _GLIMPSE
+    brief = _is_brief(glimpse)
     if elapsed < _NEXT_LOOK:
         return brief and (is_blur(glimpse) or odds.rank_chance(face) > LIKELY)
     return (brief or is_blur(glimpse)) and odds.chance_of_its_like(face) > LIKELY
@@ -49,8 +49,11 @@ def turned_out_to_be(glimpse: Track, later: Track) -> bool:
 
     A second card that comes so soon is still in the hand, and moves before it is let go.
     """
-    brief = glimpse.last.time - glimpse.first.time < _GLIMPSE
     at_once = 0 < later.first.time - glimpse.last.time < _NEXT_LOOK
     there = abs(later.first.place - glimpse.last.place) < _SAME_SPOT
     lay_still = later.still.free_looks > 0 and abs(later.travel) < _SETTLING
-    return brief and at_once and there and lay_still
+    return _is_brief(glimpse) and at_once and there and lay_still
+
+
+def _is_brief(track: Track) -> bool:
+    return track.last.time - track.first.time < _GLIMPSE

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 from enum import IntEnum
 from pathlib import Path
 
@@ -66,15 +66,7 @@ class Weights:
 
     @classmethod
     def in_folder(cls, folder: Path) -> Weights:
-        networks = (
-            "detector",
-            "photo_detector",
-            "photo_reader",
-            "reader",
-            "index_reader",
-            "palms",
-            "landmarks",
-        )
+        networks = (field.name for field in fields(cls) if field.name != "tracker")
         paths = {name: folder / f"{name}.onnx" for name in networks}
         return cls(**paths, tracker=folder / "tracker.json")
 
