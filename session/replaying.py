@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
+from itertools import islice
 from pathlib import Path
 
 from referee.errors import InputError
@@ -22,6 +23,7 @@ from session.storage.matches import Lineup
 from session.storage.sessions import Session, SessionKind
 from session.storage.settings import load_settings
 from session.storage.store import Store
+from vision.frames import Frame
 from vision.health import Loss
 from vision.reading.letters import Letters
 from vision.reading.networks import Networks
@@ -29,6 +31,7 @@ from vision.reading.signs import DeckLetters
 from vision.table import TableWatcher
 from vision.videos import Video
 
+_BURST = 15_000_000  # px that are decoded at a time: 16 frames of 720p
 _LONG_HIDDEN = 2.0  # seconds behind a fan, in all, in which plays are likely to have been missed
 
 
@@ -100,7 +103,7 @@ def last_written(path: Path) -> datetime:
 def _watch(video: Video, refereeing: Refereeing, progress: Callable[[float], None]) -> str | None:
     """Returns what was wrong with the file or its recording."""
     hidden = last = 0.0
-    for frame in video.frames():
+    for frame in _in_bursts(video.frames()):
         refereeing.see(frame)
         if refereeing.watcher.loss is Loss.FAN:
             hidden += frame.time - last
@@ -117,6 +120,12 @@ def _watch(video: Video, refereeing: Refereeing, progress: Callable[[float], Non
         )
     notes = [*video.warnings, fan, refereeing.filming and refereeing.filming.trouble]
     return " ".join(each for each in notes if each) or None
+
+
+def _in_bursts(frames: Iterator[Frame]) -> Iterator[Frame]:
+    """Decoding and seeing each push the other out of the processor's caches, so they take turns."""
+    for first in frames:
+        yield from [first, *islice(frames, _BURST // first.luma.size)]
 
 
 def _fan_note(hidden: float) -> str | None:

@@ -10,6 +10,7 @@ import time
 from collections import deque
 from dataclasses import replace
 from functools import partial
+from typing import ClassVar
 from unittest import mock
 
 import numpy as np
@@ -67,14 +68,16 @@ class Script(Feed):
 class Film(contextlib.AbstractContextManager):
     """Stands in for a video, with a frame for each sighting."""
 
-    name, duration, warnings, shown = "film.mp4", None, (), ()
+    name, duration, warnings = "film.mp4", None, ()
+    unseen: ClassVar = deque()  # the sightings of the frames that have been read, and not yet seen
 
     def __init__(self, seen):
         self._seen = seen
 
     def frames(self):
+        Film.unseen.clear()
         for sighting in sorted(self._seen, key=lambda each: each.time):
-            Film.shown = [sighting]
+            Film.unseen.append([sighting])
             yield replace(PICTURE, time=sighting.time)
 
     def __exit__(self, *error):
@@ -175,7 +178,7 @@ class Family:
         query |= {"player1": names[0], "player2": names[1], "filmed": filmed and filmed.isoformat()}
         with (
             mock.patch.object(uploads, "Video", lambda *_: Film(seen)),
-            mock.patch.object(replaying, "TableWatcher", partial(Watcher, lambda: Film.shown)),
+            mock.patch.object(replaying, "TableWatcher", partial(Watcher, Film.unseen.popleft)),
             mock.patch.object(replaying, "tagged_date", lambda _: None),
         ):
             self._answer(self.client.post("/api/upload", query_string=query, data=repr(seen)))
