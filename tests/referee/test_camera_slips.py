@@ -84,7 +84,8 @@ def test_a_missed_card_that_shows_when_a_late_one_is_taken_back_is_no_foul():
 
 def test_a_card_that_shows_where_one_was_found_lying_is_no_foul():
     found = "0 left 5H camera found; 0 right JH camera found;"
-    assert said(play(found + "1 right 4D 1 hand camera followed")) == "unsure 4D"
+    game = play(found + "0.8 right reach; 1 right JD 1 hand camera followed", until=4)
+    assert said(game) == "unsure JD"
 
 
 def test_a_race_is_no_foul_though_the_camera_gave_both_cards_to_one_player():
