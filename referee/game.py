@@ -71,6 +71,7 @@ class Game:
     _transcript: Transcript = field(default_factory=Transcript)
     _missed: int = 0  # cards that may have gone by in a lost picture
     _after_gap: bool = False
+    _wary: bool = False  # a win has been withdrawn
     _losers_count: int | None = None
     _person: int | None = None  # the only real player, once the computer has played
 
@@ -310,8 +311,9 @@ class Game:
         self._transcript = self._transcript.with_tally(self.arrivals[-1].cause, self.tally)
 
     def _call_ending(self, now: float, patience: float) -> list[float]:
-        deal, named = self._deal(now), self.ending.player if self.ending else None
-        outlook = endings.outlook(deal, self.signs, patience, named)
+        deal = self._deal(now)
+        outlook = endings.outlook(deal, self.signs, patience, self.ending, self._wary)
+        self._wary |= self.result is not None and outlook.out is None
         self.ending = self._going_out(outlook.out) if outlook.out else None
         self.asking = outlook.asking
         self.closed |= self.result is not None and endings.is_beyond_recall(deal)

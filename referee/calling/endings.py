@@ -46,8 +46,13 @@ class Fouls(NamedTuple):
     covered: int
 
 
-def outlook(deal: Deal, signs: Signs, patience: float, named: int | None) -> Outlook:
-    """``named`` is the player who has been called as out, if any."""
+def outlook(
+    deal: Deal, signs: Signs, patience: float, called: Ruling | None, wary: bool
+) -> Outlook:
+    """``called`` is the going out that stands, if any.
+
+    A ``wary`` referee has had to withdraw one, and waits for quiet before it calls another.
+    """
     if not chance_out(deal.belief):
         return Outlook()
     out = {player: chance_out(deal.belief, player) for player in PLAYERS}
@@ -56,7 +61,10 @@ def outlook(deal: Deal, signs: Signs, patience: float, named: int | None) -> Out
     marks = quiet_marks(max(best.active, signs.since), patience)
     place = _last_card(best, player)
     seen = deal.arrivals[place]
-    let_go = seen.let_go_at
+    named = called.player if called else None
+    again = (called.player, called.cause) != (player, seen.cause) if called else wary
+    waits_for_quiet = again and signs.shout != player
+    let_go = max(seen.let_go_at, marks[1] if waits_for_quiet else 0)
     needed = _STANDS if named == player else _WON_AT_LAST if deal.now >= marks[-1] else _WON
     contested = out[opponent(player)] >= _CONTESTED
     dawdled = seen.sighting.filmed and _pause_before(deal, best, place) > habits.DAWDLING * patience

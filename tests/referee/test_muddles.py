@@ -48,9 +48,8 @@ def test_a_slow_reshuffle_is_no_win_for_a_player_with_one_card_left(lifted_at, a
     assert not heard(game, "win")
 
 
-@pytest.mark.parametrize("back", [16, 36])
-def test_a_quick_new_deal_is_its_own_game_once_it_has_more_plays_than_were_left(back):
-    rules = Rules(cards=(8, 8), side_pile=0)
+def quick_new_deal(back, second_winner):
+    """Player 1's last card goes unseen, and the next game starts at ``back`` seconds."""
 
     def run(start, pile, ranks, suit, player):
         return "".join(
@@ -59,8 +58,19 @@ def test_a_quick_new_deal_is_its_own_game_once_it_has_more_plays_than_were_left(
 
     first = run(1, "right", "10 J Q K A 2", "D", 2) + run(4, "left", "6 7 8 9 10 J Q", "S", 1)
     deal = f"9 left empty; 9 right empty; {back} left 2C side; {back} right 5D side;"
-    second = run(back + 1, "left", "3 4 5 6 7 8 9 10", "H", 2)
-    game = play(START + first + deal + second, rules=rules)
+    second = run(back + 1, "left", "3 4 5 6 7 8 9 10", "H", second_winner)
+    return play(START + first + deal + second, rules=Rules(cards=(8, 8), side_pile=0))
+
+
+def test_a_withdrawn_win_is_not_called_again_with_every_card():
+    game = quick_new_deal(16, second_winner=1)
+    assert [each.winner for each in summaries(game)] == [1, 1]
+    assert sum(call.id in game.withdrawn for call in heard(game, "win")) == 1
+
+
+@pytest.mark.parametrize("back", [16, 36])
+def test_a_quick_new_deal_is_its_own_game_once_it_has_more_plays_than_were_left(back):
+    game = quick_new_deal(back, second_winner=2)
     assert [each.winner for each in summaries(game)] == [1, 2]
     assert [each.figures[1].plays for each in summaries(game)] == [6, 8]
     assert "reshuffle" not in said(game)
