@@ -26,6 +26,12 @@ def test_it_asks_whether_a_win_over_ones_own_foul_stands(family, visit, answer, 
     expect(page.locator(".stage h1")).to_contain_text(title)
 
 
+def test_the_history_shows_that_a_win_is_still_in_question(family, visit):
+    family.set(rule_changes=SHORT)
+    family.lay(COVERED)
+    expect(visit("#/history").locator("main")).to_contain_text("Does the win stand?")
+
+
 def test_a_points_match_asks_for_the_losers_cards(family, visit):
     family.set(rule_changes=SHORT | {"match": "points", "match_target": 25})
     state = family.lay(A_CARD_SHORT, pause=5)

@@ -24,6 +24,7 @@ function versus(players, winner, middle) {
 /** @param {Api.GameLine} game */
 function outcome({ winner, points, result }) {
   if (winner) return `${winner} won${points ? ` by ${counted(points, "card")}` : ""}`;
+  if (result === "disputed") return "Does the win stand?";
   return result === "abandon" ? "Abandoned" : "No winner";
 }
 
