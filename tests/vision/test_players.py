@@ -122,6 +122,15 @@ def test_a_hand_did_not_bring_a_card_that_was_read_coming_from_beyond_its_finger
     assert bringing([hand(270)], read_at=[0.6, 0.3])[1] > 0.9
 
 
+def test_of_two_cards_under_its_fingers_a_hand_brought_the_one_that_came_along_its_arm():
+    def chance(next_one_from):
+        next_one = Track(card("KD", next_one_from, time=-0.1))
+        next_one.add(card("KD", 0.1j))
+        return bringing([hand(270)], others=[next_one], read_at=[0.6, 0.3])[1]
+
+    assert chance(-0.6j) < 0.3 < 0.9 < chance(0.6)
+
+
 FORMS = {
     "mirrored": (lambda picture: picture[:, ::-1], 1),
     "turned": (lambda picture: cv2.rotate(picture, cv2.ROTATE_90_CLOCKWISE), 1),

@@ -5,12 +5,13 @@ A hand that only waits nearby says nothing. Distances are in card lengths, durat
 
 from __future__ import annotations
 
+import cmath
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from vision.landing.looks import Look, PileLook, Spotted
-from vision.landing.tracks import LIKELY, Track
+from vision.landing.tracks import LIKELY, TRAVELLED, Track
 from vision.layout.hands import Hand
 
 _FINGER_ERROR = 0.3  # by which fingertips are found off the card that they hold
@@ -21,6 +22,7 @@ _MOVING = 0.35  # and the least that does when one comes
 _ACROSS = 0.2  # the cosine between a card's way in and an arm, below which the arm did not move so
 _SAME_MOMENT = 0.15  # between a look at hands and one at another card
 _JUST_LANDED = 0.4  # for which a card on the other pile may still be what a hand came with
+_STRAIGHTER = 0.5  # by this cosine, the way of another card under the fingers suits the arm better
 _RULED_OUT = 0.005  # the odds for a hand that came another way, or with another card
 _NO_HAND = 0.02  # the odds that the card was thrown, or that its hand was not found
 _QUICK = 0.15  # a card that shows this soon after its pile was hidden has only just landed
@@ -38,6 +40,22 @@ class Bringer:
     chance: float
 
 
+@dataclass(frozen=True)
+class _Company:
+    """The other cards that a hand near one card may have come with."""
+
+    fresh: list[Track]  # they arrived at about the same moment
+    rivals: list[Track]  # they are still in the air, or are fresh and do not lie beneath it
+
+    @classmethod
+    def of(cls, track: Track, others: Sequence[Track], pile: PileLook) -> _Company:
+        cards = [each for each in others if _is_another_card(each, track)]
+        arrived = track.still.arrived
+        fresh = [each for each in cards if abs(each.still.arrived - arrived) < _JUST_LANDED]
+        above = [each for each in fresh if not _lies_beneath(each, track, pile)]
+        return cls(fresh, [each for each in cards if not each.report or each in above])
+
+
 class HandsAtLanding:
     """Those that were by one card as it landed."""
 
@@ -53,12 +71,12 @@ class HandsAtLanding:
         self, track: Track, others: Sequence[Track], pile: PileLook, look: Look
     ) -> Bringer | None:
         """The likeliest one. ``others`` are the cards of late."""
-        rivals = [each for each in others if _is_rival(each, track, pile)]
-        best = self._best(track, rivals, look)
+        company = _Company.of(track, others, pile)
+        best = self._best(track, company, look)
         while self._due and self._due[0] <= look.time and not self._is_enough(best, track):
             time = self._due.pop(0)
             self._frames.append(look.hands.near(pile.centre, _seen_at(track, time).place, time))
-            best = self._best(track, rivals, look)
+            best = self._best(track, company, look)
         return best
 
     def _is_enough(self, best: Bringer | None, track: Track) -> bool:
@@ -67,32 +85,36 @@ class HandsAtLanding:
         held = any(step.reading.is_held for step in track.steps if step.reading)
         return bool(self._frames) and (convinced or (bool(track.way_in) and not held))
 
-    def _best(self, track: Track, rivals: Sequence[Track], look: Look) -> Bringer | None:
+    def _best(self, track: Track, company: _Company, look: Look) -> Bringer | None:
         found: list[Bringer] = []
         for hands in self._frames:
-            odds = [_odds(hand, track, rivals, look) for hand in hands]
+            odds = [_odds(hand, track, company, look) for hand in hands]
             found += map(Bringer, hands, (each / (sum(odds) + self._no_hand) for each in odds))
         return max(found, key=lambda each: each.chance, default=None)
 
 
-def _is_rival(other: Track, track: Track, pile: PileLook) -> bool:
-    """Whether it is another card that a hand may have been bringing just then."""
-    if other is track or max(track.earlier.get(other, 0), other.earlier.get(track, 0)) > LIKELY:
-        return False
-    beneath = pile.distance(other.last) < abs(pile.centre) and other.first.time < track.first.time
-    fresh = abs(other.still.arrived - track.still.arrived) < _JUST_LANDED
-    return not other.report or (fresh and not beneath)
+def _is_another_card(other: Track, track: Track) -> bool:
+    linked = max(track.earlier.get(other, 0), other.earlier.get(track, 0)) > LIKELY
+    return other is not track and not linked
+
+
+def _lies_beneath(other: Track, track: Track, pile: PileLook) -> bool:
+    return pile.distance(other.last) < abs(pile.centre) and other.first.time < track.first.time
 
 
 def _seen_at(track: Track, time: float) -> Spotted:
     return min(track.steps, key=lambda step: abs(step.time - time))
 
 
-def _odds(hand: Hand, track: Track, rivals: Sequence[Track], look: Look) -> float:
+def _odds(hand: Hand, track: Track, company: _Company, look: Look) -> float:
     card = _seen_at(track, hand.time)
     distance = min(card.distance_to(tip) for tip in hand.fingertips)
     odds = math.exp(-((distance / _FINGER_ERROR) ** 2)) * _has_come(hand, look)
-    ruled_out = _came_another_way(hand, track) or any(_holds(hand, each, card) for each in rivals)
+    ruled_out = (
+        _came_another_way(hand, track)
+        or any(_holds(hand, each, card) for each in company.rivals)
+        or any(_came_with(hand, each, rather_than=track) for each in company.fresh)
+    )
     return odds * _RULED_OUT if ruled_out else odds
 
 
@@ -106,6 +128,21 @@ def _came_another_way(hand: Hand, track: Track) -> bool:
     """A hand brings a card forward or sideways, and never from beyond its fingers."""
     way, arm = track.way_in, hand.wrist - hand.knuckle
     return (way.conjugate() * arm).real < -_ACROSS * abs(way) * abs(arm)
+
+
+def _came_with(hand: Hand, other: Track, rather_than: Track) -> bool:
+    """When two cards meet on a pile, the fingers are on both, and their ways tell them apart."""
+    if abs(rather_than.start.place - rather_than.last.place) < TRAVELLED:
+        return False
+    card = _seen_at(other, hand.time)
+    touches = min(card.distance_to(tip) for tip in hand.fingertips) < _FINGER_ERROR
+    return touches and _along_the_arm(hand, other) > _along_the_arm(hand, rather_than) + _STRAIGHTER
+
+
+def _along_the_arm(hand: Hand, track: Track) -> float:
+    """The cosine between the arm and the way that a card came; 0 if it was not seen to come."""
+    way, arm = track.start.place - track.last.place, hand.wrist - hand.knuckle
+    return math.cos(cmath.phase(way * arm.conjugate())) if abs(way) >= TRAVELLED else 0.0
 
 
 def _holds(hand: Hand, rival: Track, card: Spotted) -> bool:
