@@ -112,6 +112,12 @@ def test_a_card_that_is_thumbed_out_over_a_glimpsed_one_is_another_card():
     assert [str(each.card) for each in reported] == ["4C", "3H"]
 
 
+def test_a_card_that_came_sharp_is_no_blur_of_the_next_however_soon_that_shows():
+    first = [[("4C", 0.3j, 0.1, 1.03)], [("4C", 0.03j, 0.1)]]
+    reported = standing(sightings(*first, *[[("3H", 0.25j)]] * 20))
+    assert [str(each.card) for each in reported] == ["4C", "3H"]
+
+
 @pytest.mark.parametrize(("held", "player"), [(1j, 2), (-1j, 1)])
 def test_a_card_that_is_found_under_a_held_one_is_the_other_players(held, player):
     waiting = [[("KD", (0.6 + 0.01 * n) * held, 0.3, 1.15)] for n in range(9)]

@@ -52,7 +52,13 @@ def turned_out_to_be(glimpse: Track, later: Track) -> bool:
     at_once = 0 < later.first.time - glimpse.last.time < _NEXT_LOOK
     there = abs(later.first.place - glimpse.last.place) < _SAME_SPOT
     lay_still = later.still.free_looks > 0 and abs(later.travel) < _SETTLING
-    return _is_brief(glimpse) and at_once and there and lay_still
+    return _is_brief(glimpse) and at_once and there and lay_still and not _came_sharp(glimpse)
+
+
+def _came_sharp(track: Track) -> bool:
+    """Whether it was followed in, and was read for sure as it slowed."""
+    reading = track.last.reading
+    return len(track.steps) > 1 and reading is not None and reading.odds.best_rank_chance > _LEGIBLE
 
 
 def _is_brief(track: Track) -> bool:
