@@ -81,10 +81,12 @@ class Candidate:
     @property
     def in_a_flurry(self) -> bool:
         """Whether a camera saw another card come on its heels, so that either may lie on top."""
-        pile, soon = self.seen.sighting.pile, self.seen.time + habits.QUICKEST_CARD
-        later = self.deal.arrivals[self._place + 1 :]
-        crowded = any(each.sighting.pile is pile and each.time < soon for each in later)
+        crowded = self.is_covered_by(self.seen.time + habits.QUICKEST_CARD)
         return crowded and self.seen.sighting.filmed
+
+    def is_covered_by(self, time: float) -> bool:
+        pile, later = self.seen.sighting.pile, self.deal.arrivals[self._place + 1 :]
+        return any(each.sighting.pile is pile and each.time < time for each in later)
 
     @property
     def played_over(self) -> bool:

@@ -17,14 +17,13 @@ _FOUL = 0.97  # a false foul costs far more than a missed one
 _LATE = 0.7  # the cure is the same as for a foul, and nobody is blamed
 _LONE_FLIP = 0.95  # for a flip whose partner has not come
 _AT_ONCE = 0.7  # for a play, while vision may yet think again
-_PLAYER = 0.75  # for a player's name, once vision has had a second look
-_SURE_PLAYER = 0.9  # for a name before that, and to change one
+_PLAYER = 0.9  # for a player's name, once vision has had a second look
+_SURE_PLAYER = 0.95  # for a name before that, and to change one
 _WELL_SEEN = 0.95  # of the card beneath a foul, as vision gave it
 _PROVED = 0.995  # to go against the rank that was read, and to stop reconsidering
 _INFERRED = 0.8  # to go against a rank that vision itself hardly believed
 _HARDLY = 0.6  # which is one that it gave less than this
 _STANDS = 0.35  # a play or a flip that has been called stands while it has this chance
-_CONCEIVABLE = 0.1  # the record never names a player whom the sighting gave less than this
 
 _NEEDED: dict[Kind | None, float] = {Kind.FOUL: _FOUL, Kind.LATE: _LATE}
 
@@ -125,7 +124,9 @@ def _may_accuse(card: Candidate) -> bool:
         return card.just_taken_back
     if card.in_a_flurry:
         return False
-    hesitated = card.old is not None or card.seen.sighting.doubtful
+    seen = card.seen
+    seen_well = seen.sighting.filmed and not card.is_covered_by(seen.read_again_at)
+    hesitated = card.old is not None or (seen.sighting.doubtful and not seen_well)
     return card.beneath_seen > _WELL_SEEN and not (hesitated and card.played_over)
 
 
@@ -200,7 +201,7 @@ def _player(card: Candidate) -> int | None:
     seen, player = card.seen, card.move.laid and card.move.laid.player
     if player is None:
         return seen.told.player or _owner_of_the_unowned(card)
-    if seen.by(player) < _CONCEIVABLE * (seen.by(1) + seen.by(2)):
+    if not seen.may_be_by(player):
         return opponent(player)
     said = card.old.player if card.old else None
     needed = _SURE_PLAYER if said or card.deal.now < card.seen.read_again_at else _PLAYER

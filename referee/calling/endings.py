@@ -22,6 +22,10 @@ _STANDS = 0.5  # a win that has been called stands while it has this chance
 _CONTESTED = 0.04  # nobody is named while the other player has this chance
 _WORTH_ASKING = 0.3
 
+# Steps of habits.QUIET
+_WARY_MARK = 1  # at which a second win may be called
+_ASKING_MARK = 2  # at which the players are asked who won
+
 _LEFTOVERS = 3  # cards tossed down after a sure win, after which none is part of the game
 
 
@@ -64,14 +68,15 @@ def outlook(
     named = called.player if called else None
     again = (called.player, called.cause) != (player, seen.cause) if called else wary
     waits_for_quiet = again and signs.shout != player
-    let_go = max(seen.let_go_at, marks[1] if waits_for_quiet else 0)
+    let_go = max(seen.let_go_at, marks[_WARY_MARK] if waits_for_quiet else 0)
     needed = _STANDS if named == player else _WON_AT_LAST if deal.now >= marks[-1] else _WON
     contested = out[opponent(player)] >= _CONTESTED
     dawdled = seen.sighting.filmed and _pause_before(deal, best, place) > habits.DAWDLING * patience
     leftover = signs.shout != player and _may_be_a_leftover(best.moves[place], dawdled)
-    if out[player] >= needed and deal.now >= let_go and not (contested or leftover):
+    not_theirs = signs.shout != player and _is_plainly_the_others(best.moves[place], seen, player)
+    if out[player] >= needed and deal.now >= let_go and not (contested or leftover or not_theirs):
         return Outlook(GoingOut(player, seen, best.position))
-    waited = deal.now >= marks[-2] or bool(signs.shout)
+    waited = deal.now >= marks[_ASKING_MARK] or bool(signs.shout)
     return Outlook(None, waited and sum(out.values()) > _WORTH_ASKING, (let_go, *marks))
 
 
@@ -103,6 +108,11 @@ def _may_be_a_leftover(last: Move, dawdled: bool) -> bool:
     """Whether it fits only if it was misread, or came late and fits only a card that was."""
     misread = last.laid is not None and last.laid.card is None
     return misread or (dawdled and last.on is not None and last.on.card is None)
+
+
+def _is_plainly_the_others(last: Move, seen: Arrival, player: int) -> bool:
+    """The record would give the card to the other player, and so must not give this one the win."""
+    return last.kind is Kind.PLAY and not seen.may_be_by(player)
 
 
 def _pause_before(deal: Deal, history: History, place: int) -> float:

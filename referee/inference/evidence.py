@@ -43,6 +43,7 @@ _TYPED_HAND_FLIP = 0.01  # odds that a card typed as from a hand is a flip
 _FILMED_SLIP = 0.01  # odds of a suit, or a player, that cannot be
 _TYPED_SLIP = 0.001
 _PLAINLY = 10  # times likelier than the other player, for a card to be plainly one player's
+_CONCEIVABLE = 0.1  # the record never names a player whom the sighting gave less than this
 _LIFTING_HAND = 0.03  # odds that a hand which lifts a card is taken for one that brings a card
 
 _DOUBTFUL_LANDING = 0.9  # the chance that a flag stands for
@@ -192,6 +193,9 @@ class Arrival:
 
     def by(self, player: int) -> float:
         return self.source.one if player == 1 else self.source.two
+
+    def may_be_by(self, player: int) -> bool:
+        return self.by(player) >= _CONCEIVABLE * (self.by(1) + self.by(2))
 
     def as_partner(self, slid_over: float) -> float:
         """What its path says for a second flip. ``slid_over`` is the first one's chance of that."""

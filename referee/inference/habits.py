@@ -89,7 +89,7 @@ MIXED_DECK = 0.002  # share of games played with cards from two decks
 STILL_MIXED = 0.5  # that share, if the game before was one
 
 # Ending: at a brisk table, how long a game that is not over stays quiet
-QUIET = (Step(1.2, 0.45), Step(3.0, 0.25), Step(6.0, 0.1), Step(10.0, 0.01))
+QUIET = (Step(1.2, 0.45), Step(3.0, 0.3), Step(6.0, 0.2), Step(10.0, 0.1), Step(15.0, 0.01))
 QUIET_WITHOUT_FLIPS = 0.1  # share of any wait, once the piles must be gathered to go on
 BRISK = 4.0  # seconds of patience at such a table
 # How long the piles stay away for a reshuffle

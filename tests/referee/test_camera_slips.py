@@ -88,6 +88,19 @@ def test_a_card_that_shows_where_one_was_found_lying_is_no_foul():
     assert said(game) == "unsure JD"
 
 
+def test_the_win_goes_to_nobody_whose_last_card_was_seen_to_be_the_others():
+    plays = "1 left 6S 1 camera; 2 left 7D 1 camera; 3 left 8C camera origins=[0.05,0.94,0.01];"
+    game = play(START + plays + "9 left empty; 9 right empty", cards=(3, 20))
+    assert heard(game, "win") == []
+
+
+@pytest.mark.parametrize(("covered", "call"), [(1.3, "unsure"), (2, "foul")])
+def test_a_misfit_under_a_hand_is_a_foul_if_it_lay_in_sight_before_it_was_covered(covered, call):
+    misfit = "1 left 9D 1 hand camera followed doubtful read=0.999 landed=0.99;"
+    game = play(START + misfit + f"{covered} left 10S 2 hand camera followed", until=4)
+    assert said(game) == f"{call} 9D, play 10S"
+
+
 def test_a_race_is_no_foul_though_the_camera_gave_both_cards_to_one_player():
     game = play(START + "1 left 6S 1 camera; 1.3 left 4D 1 hand camera; 3 left 6S camera")
     assert said(game) == "play 6S, late 4D, take_back 4D"
