@@ -209,6 +209,8 @@ class Tracker:
             # A card that was covered as it came is reported, with its doubt, before the next one.
             next_one = any(each.landing.chance > _REPORT for each in near[place + 1 :])
             vanished = stack.seen_at < track.last.time < time
+            if arriving.needs_another_look(track, stack, time):
+                continue
             if track.landing.chance > (_LAST_CHANCE if next_one and vanished else _REPORT):
                 yield from self._report(track, stack)
                 for each in near[place + 1 :]:

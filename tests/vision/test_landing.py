@@ -128,6 +128,13 @@ def test_a_card_that_is_found_under_a_held_one_is_the_other_players(held, player
     assert seen.origins[player - 1] > 5 * seen.origins[2 - player]
 
 
+def test_a_card_that_comes_to_a_long_hidden_pile_is_timed_as_it_lands():
+    held = [[("KD", -0.5j + 0.012 * cmath.exp(1j * n), 0.3, 1.12)] for n in range(38)]
+    coming = [[("KD", -0.9j, 0.3, 1.12)], [("4C", 0.17j, 0.1)], [("4C", 0.03j, 0.1)]]
+    [seen] = standing(sightings(*held, *coming, *[[("4C", 0.02)]] * 12))
+    assert seen.time == pytest.approx(100 * FRAME, abs=0.1)
+
+
 def test_a_card_that_is_held_over_the_pile_has_not_landed_however_long_it_waits():
     held = [[("KD", 0.6j + 0.012 * cmath.exp(1j * n), 0.2, 1.12)] for n in range(150)]
     away = [[("KD", far * 1j, 0.2, 1.12), ("5S",)] for far in (0.8, 1.05)]

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from vision.landing.blurs import is_blur
 from vision.landing.looks import CORE
 from vision.landing.stacks import Stack
-from vision.landing.tracks import LIKELY, TRAVELLED, Track
+from vision.landing.tracks import LIKELY, Track
 
 # Durations are in seconds.
 _FOLLOWED = 0.3  # no card can slip in beneath one that was in sight, alone, for only this long
@@ -15,11 +15,19 @@ _MOMENT = 2.5  # frames; a card that is out of sight for no longer was followed 
 _SINKING = 0.05  # from the last glimpse of a card to its landing
 _REACHING = 0.15  # from the pile's hiding to a landing
 _LINGERING = 0.8  # how long a card usually stays hidden, where it does for long
+_LONG_HIDDEN = 0.5  # beyond this, a card that was found lying there is timed much earlier
+_STIRRED = 0.12  # card lengths by which the outline of a card at rest may move under a hand
+
+
+def needs_another_look(track: Track, stack: Stack, time: float) -> bool:
+    """On a pile that was long hidden, one look cannot tell a card that lands from one that lay."""
+    just_shown = track.first.time == time
+    return just_shown and stack.top is not None and time - stack.seen_at > _LONG_HIDDEN
 
 
 def landing_time(track: Track, stack: Stack, company: Sequence[Track]) -> float:
     time = track.still.arrived
-    if stack.top and abs(track.travel) < TRAVELLED and stack.was_hidden_until(time):
+    if stack.top and abs(track.travel) < _STIRRED and stack.was_hidden_until(time):
         time = min(time, _hidden_landing_time(track, stack, company))
     return round(max(time, stack.landed_at + 0.001), 3)
 
