@@ -250,7 +250,9 @@ def read(
 
 def _letters_hint(letters: Letters | None) -> str:
     if letters is None:
-        return "A court card is not sure. If its letter is V, add --letters french or dutch."
+        return (
+            "A court card is not sure. If the deck is not English, name its country with --letters."
+        )
     courts = " ".join(COURT_LETTERS[letters])
     return f"A court card is not sure. If the deck's letters are not {courts}, leave --letters out."
 
