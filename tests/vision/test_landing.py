@@ -112,10 +112,11 @@ def test_a_card_that_is_thumbed_out_over_a_glimpsed_one_is_another_card():
     assert [str(each.card) for each in reported] == ["4C", "3H"]
 
 
-def test_a_card_that_came_sharp_is_no_blur_of_the_next_however_soon_that_shows():
+@pytest.mark.parametrize(("then", "cards"), [("3H", ["4C", "3H"]), ("5C", ["5C"])])
+def test_a_card_that_came_sharp_is_a_misreading_only_of_one_of_its_own_suit(then, cards):
     first = [[("4C", 0.3j, 0.1, 1.03)], [("4C", 0.03j, 0.1)]]
-    reported = standing(sightings(*first, *[[("3H", 0.25j)]] * 20))
-    assert [str(each.card) for each in reported] == ["4C", "3H"]
+    reported = standing(sightings(*first, *[[(then, 0.25j)]] * 20))
+    assert [str(each.card) for each in reported] == cards
 
 
 @pytest.mark.parametrize(("held", "player"), [(1j, 2), (-1j, 1)])

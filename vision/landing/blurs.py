@@ -52,7 +52,14 @@ def turned_out_to_be(glimpse: Track, later: Track) -> bool:
     at_once = 0 < later.first.time - glimpse.last.time < _NEXT_LOOK
     there = abs(later.first.place - glimpse.last.place) < _SAME_SPOT
     lay_still = later.still.free_looks > 0 and abs(later.travel) < _SETTLING
-    return _is_brief(glimpse) and at_once and there and lay_still and not _came_sharp(glimpse)
+    another = _came_sharp(glimpse) and _suit_of(glimpse) != _suit_of(later)
+    return _is_brief(glimpse) and at_once and there and lay_still and not another
+
+
+def _suit_of(track: Track) -> str | None:
+    """A moving hand can hide a pip, and so change the rank that is read, but not the suit."""
+    card = track.odds and track.odds.card
+    return card.suit if card else None
 
 
 def _came_sharp(track: Track) -> bool:
