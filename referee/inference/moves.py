@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from functools import cache
+from itertools import pairwise
 from typing import NamedTuple, TypeAlias
 
 from referee.events import PLAYERS, Kind, Pile, opponent
@@ -180,15 +181,25 @@ def _after_the_end(at: Situation, seen: Arrival, face: _Face, least: float) -> W
 
 def _leftover_odds(at: Situation, seen: Arrival, loser: int) -> float:
     """The loser tosses cards down after a moment, and as often as not plays out those that fit."""
-    position = at.position
-    tossed = sum(laid.kind is None for stack in position.piles for laid in stack)
+    position, tossed = at.position, _leftovers_fitting(at)
     timing = 1.0 if tossed else _first_leftover_odds(at.pause, position.left[loser - 1])
     top = position.stack(seen.sighting.pile)[-1]
     fit = _fit(at.variant, seen.card.rank, top.ranks)
-    spare = 1.0 if tossed < position.left[loser - 1] else seen.slip
+    spare = 1.0 if len(tossed) < position.left[loser - 1] else seen.slip
     stray = habits.STRAY_CARD * fit.misfit * (seen.by(1) + seen.by(2))
     source = max(spare * seen.by(loser), stray, habits.NEVER * seen.source.side)
-    return timing * (1 + fit.likelier) / 2 * source
+    plays_out = habits.STILL_PLAYING_OUT if len(tossed) > 1 and all(tossed) else habits.PLAYING_OUT
+    return timing * (habits.TOSSED + plays_out * fit.likelier) * source
+
+
+def _leftovers_fitting(at: Situation) -> list[bool]:
+    """For each leftover on the piles, whether it fits the card beneath."""
+    return [
+        bool(laid.ranks & at.variant.fitting(beneath.ranks))
+        for stack in at.position.piles
+        for beneath, laid in pairwise(stack)
+        if laid.kind is None
+    ]
 
 
 def _first_leftover_odds(pause: float, cards_left: int) -> float:

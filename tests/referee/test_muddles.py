@@ -87,9 +87,23 @@ def test_a_last_card_that_is_a_foul_stays_one_when_the_piles_are_cleared(at, see
     assert not heard(game, "win")
 
 
+PLAYED_OUT = "3.5 right JD 2; 4.5 right QD 2; 5.5 right KD 2; 6.5 right AD 2; 7.5 right 2D 2;"
+
+
+def test_a_win_stands_while_the_loser_plays_out_cards_that_fit():
+    game = play(WON + PLAYED_OUT, until=8, cards=(3, 8))
+    assert said(game, skip=6) == "win 1"
+    assert not game.withdrawn
+
+
+def test_those_cards_were_plays_if_the_winner_turns_out_to_hold_one_more():
+    game = play(WON + PLAYED_OUT + "8.5 left 9S 1", until=20, cards=(3, 9))
+    assert said(game).endswith("play AD, play 2D, play 9S, win 1")
+
+
 def test_cards_that_may_be_leftovers_keep_the_player_who_was_typed():
-    tossed = "3.5 right JD 2; 4.5 right QD 2; 5.5 right KD 2; 6.5 right AD 2; 7.5 right 2D 2"
-    game = play(WON + tossed, until=8, cards=(3, 8))
+    perhaps_won = WON.replace("7D 1", "7D camera origins=[0.8,0.19,0.01]")
+    game = play(perhaps_won + PLAYED_OUT, until=8, cards=(3, 12))
     assert [call.player for call in game.standing() if call.time >= 3 and call.card] == [2] * 5
 
 
