@@ -230,6 +230,8 @@ def _doubt(card: Candidate) -> Doubt:
         return Doubt.NO_JOKERS
     if card.seen.gap.blind:
         return Doubt.PICTURE_LOST
+    if card.chance_of(Kind.FOUL) >= _FOUL and card.fouls_left_lying(_STRETCH) >= _MOST_FOULS:
+        return Doubt.MANY_FOULS
     if move is None or move.kind is Kind.PLAY:
         hidden = move is not None and move.on is not None and move.on.cause is None
         return Doubt.UNSEEN if hidden else Doubt.MISREAD

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from itertools import zip_longest
 from typing import NamedTuple
 
 from referee.calling.candidates import Deal
@@ -90,18 +92,26 @@ def is_beyond_recall(deal: Deal) -> bool:
 def fouls_of(player: int, rulings: Iterable[Ruling]) -> Fouls:
     """Only what was called counts, so that a result never speaks of a foul that no list shows."""
     standing = covered = 0
-    fouled: set[Pile | None] = set()  # the piles whose top card is one of them
+    for stack in _stacks(rulings):
+        for card, above in zip_longest(stack, stack[1:]):
+            if card.kind is Kind.FOUL and card.player == player:
+                standing += 1
+                covered += bool(above and above.kind is not Kind.FLIP and above.player == player)
+    return Fouls(standing, covered)
+
+
+def _stacks(rulings: Iterable[Ruling]) -> Iterator[list[Ruling]]:
+    """The cards that stayed on each pile, from the bottom up, each time that it was gathered."""
+    stacks: dict[Pile | None, list[Ruling]] = defaultdict(list)
     for ruling in sorted(rulings, key=lambda ruling: ruling.time):
         if ruling.kind in (Kind.RESHUFFLE, Kind.TOOK):
-            fouled.clear()
-        if ruling.pile in fouled:
-            fouled.remove(ruling.pile)
-            standing -= ruling.kind is Kind.TAKE_BACK
-            covered += ruling.kind in LANDINGS - {Kind.FLIP} and ruling.player == player
-        if ruling.kind is Kind.FOUL and ruling.player == player:
-            fouled.add(ruling.pile)
-            standing += 1
-    return Fouls(standing, covered)
+            yield from stacks.values()
+            stacks.clear()
+        elif ruling.kind is Kind.TAKE_BACK:
+            del stacks[ruling.pile][-1:]
+        elif ruling.kind in LANDINGS:
+            stacks[ruling.pile].append(ruling)
+    yield from stacks.values()
 
 
 def _may_be_a_leftover(last: Move, dawdled: bool) -> bool:

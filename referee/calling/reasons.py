@@ -39,6 +39,7 @@ class Doubt(Enum):
     NOT_LANDED = "it may not have been let go"
     GAME_OVER = "the game may be over"
     LOST_TRACK = "the game could not be followed"
+    MANY_FOULS = "three fouls are lying there already"
     NO_JOKERS = "these rules have no jokers"
 
 

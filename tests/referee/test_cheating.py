@@ -45,6 +45,20 @@ def test_a_misfit_that_was_never_called_a_foul_does_not_count_against_a_win():
     assert (heard(game, "foul"), heard(game, "win")[0].reason) == ([], "Played every card")
 
 
+def test_a_card_that_the_opponent_takes_back_accepts_no_foul():
+    cards = "1 left 9D 1; 2.5 left KH 2; 3.5 left 9D; 4.5 left 10S 1; 5.5 left JS 1"
+    assert said(play(START + cards, rules=SHORT)).endswith("disputed 1")
+
+
+def test_a_foul_that_is_not_called_for_their_number_is_not_blamed_on_the_reading():
+    cards = (
+        "1 left 9D 1; 1.5 right 10D 2; 2 left 10S 1; 3 left 2D 1; 3.5 right JD 2; 4 left 3S 1;"
+        "5 left 8H 1; 5.5 right QD 2; 6 left 7S 1; 6.5 right KD 2; 7 left QH 1"
+    )
+    [unsure] = heard(play(START + cards), "unsure")
+    assert unsure.reason == "Queen on seven, but three fouls are lying there already"
+
+
 def test_nobody_goes_out_with_their_foul_still_on_top():
     cards = "1 left 6S 1; 1.5 right 2D 1; 2 left 7S 1; 6 left empty; 6 right empty"
     assert not heard(play(START + cards, rules=SHORT), "win")
