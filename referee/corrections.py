@@ -11,6 +11,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
+from referee.calling.reasons import Plain
 from referee.errors import InputError
 from referee.events import (
     LANDINGS,
@@ -82,6 +83,10 @@ class Correction:
         return target.player if taken else None
 
 
+def is_starter(call: Call) -> bool:
+    return call.reason == Plain.STARTER.value
+
+
 def check(command: Command, target: Call | None) -> None:
     """Raise InputError unless the command has what its action needs."""
     action = command.action
@@ -89,6 +94,8 @@ def check(command: Command, target: Call | None) -> None:
         raise InputError("Choose the call to correct.")
     if target and target.kind not in _CORRECTABLE.get(action, Kind):
         raise InputError(f"{action} does not apply to a {target.kind} call.")
+    if action is Action.WAS_FOUL and target and is_starter(target):
+        raise InputError("That card starts its pile, so it cannot be a foul.")
     if action in (Action.WRONG_CARD, Action.ADD_CARD) and command.card is None:
         raise InputError("Say which card it was.")
     if action is Action.ADD_CARD and command.pile is None:

@@ -72,7 +72,7 @@ class Game:
     _missed: int = 0  # cards that may have gone by in a lost picture
     _after_gap: bool = False
     _wary: bool = False  # a win has been withdrawn
-    _losers_count: int | None = None
+    _counted: Command | None = None
     _person: int | None = None  # the only real player, once the computer has played
 
     @classmethod
@@ -247,8 +247,9 @@ class Game:
         self.verdict = Ruling(kind, command.time, reason, cause, player=command.player or went_out)
         self.tally = self._tally()
 
-    def count_loser(self, count: int | None) -> None:
-        self._losers_count = count
+    def take_count(self, command: Command) -> None:
+        """A player's own word on their cards, which holds for as long as they are the loser."""
+        self._counted = command
         self.tally = self._tally()
 
     def _deal(self, now: float = math.inf) -> Deal:
@@ -301,8 +302,8 @@ class Game:
         end = self.verdict or self.ending
         out = end.player if end and end.kind is not Kind.ABANDON else None
         tally = tally_of(self._deal(), out, self._missed, self._after_gap)
-        if out and self._losers_count is not None:
-            return as_counted(tally, opponent(out), self._losers_count)
+        if out and (counted := self._counted) and counted.count and counted.player != out:
+            return as_counted(tally, opponent(out), counted.count)
         return tally
 
     def _count(self) -> None:

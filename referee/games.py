@@ -129,7 +129,7 @@ class Games:
             self._shout(game, cause, command.player or 1)
         elif command.action is Action.CARDS_LEFT:
             self._lift = None
-            game.count_loser(command.count)
+            game.take_count(command)
         else:
             game.closed, self._lift, self._redeal = True, None, None
             self._call()

@@ -21,6 +21,7 @@ from referee.events import (
     Kind,
     Tick,
     known_at,
+    opponent,
 )
 from referee.game import Carried, Game, Said
 from referee.games import Bounds, Games
@@ -111,7 +112,10 @@ class Referee:
         self._ledger.amended = []
         if isinstance(event, Tick) and not event.final and event.time < self._judge.games.deadline:
             return []
-        return self._take(event, self._checked(event) if isinstance(event, Command) else None)
+        if not isinstance(event, Command):
+            return self._take(event, None)
+        target = self._checked(event)
+        return self._take(self._naming_the_loser(event, target), target)
 
     def run_clock_to(self, time: float) -> None:
         """Tick at each deadline before ``time``, for a log that has no ticks of its own."""
@@ -131,8 +135,20 @@ class Referee:
         if action not in _CLOCK and number is None:
             raise InputError("No game has started yet.")
         if number is not None:
-            self._check_result(command, self._ledger.of_game(number).get(RESULT))
+            self._check_result(command, self._result_of(target))
         return target
+
+    def _result_of(self, target: Call | None) -> Call | None:
+        """Of a call's game, or else of the latest."""
+        number = self._game_at(target.game if target else len(self.events))
+        return None if number is None else self._ledger.of_game(number).get(RESULT)
+
+    def _naming_the_loser(self, command: Command, target: Call | None) -> Command:
+        """A count stays one player's, whoever a later correction makes the loser."""
+        result = self._result_of(target)
+        if command.action is Action.CARDS_LEFT and result and result.player:
+            return replace(command, player=opponent(result.player))
+        return command
 
     def _check_result(self, command: Command, result: Call | None) -> None:
         if command.action is Action.VOID and not (result and result.player):

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from referee.events import LANDINGS, RESULTS, Action, Kind
+from referee.corrections import is_starter
+from referee.events import LANDINGS, RESULTS, Action, Call, Kind
 from session.names import seat_name
 
 TITLES = {
@@ -51,10 +52,12 @@ def detail(kind: Kind, reason: str) -> str:
     return reason.removeprefix(TITLES[kind]).lstrip(" .:")
 
 
-def fixes(kind: Kind) -> list[Action]:
+def fixes(call: Call) -> list[Action]:
     """The likeliest first."""
+    kind, barred = call.kind, Action.WAS_FOUL if is_starter(call) else None
+    changes = [each for each in _FIXES.get(kind, ()) if each is not barred]
     missed = [Action.ADD_CARD] if kind in LANDINGS | RESULTS else []
-    return [*_FIXES.get(kind, ()), *missed, *([] if kind is Kind.TOOK else [Action.REMOVE])]
+    return [*changes, *missed, *([] if kind is Kind.TOOK else [Action.REMOVE])]
 
 
 def counted(count: int, thing: str) -> str:

@@ -76,7 +76,7 @@ def call_report(call: Call, withdrawn: bool) -> CallReport:
         margin=call.margin,
         title=TITLES[call.kind],
         detail=detail(call.kind, call.reason),
-        fixes=fixes(call.kind),
+        fixes=fixes(call),
         tops={pile: _spelled(call.tally.top(pile) if call.tally else None) for pile in Pile},
     )
 

@@ -88,7 +88,9 @@ class Journal:
         changes = self.referee.feed(event)
         amended = self.referee.amended
         if len(self.referee.events) > logged:
-            self._unwritten += map(to_entry, [event, *changes, *map(Change, amended)])
+            self._unwritten += map(
+                to_entry, [self.referee.events[-1], *changes, *map(Change, amended)]
+            )
         self._touched |= {call.game for call in amended}
         for call in (change.call for change in changes):
             self._touched.add(call.game)

@@ -175,6 +175,19 @@ def test_the_loser_can_say_how_many_cards_they_have_left():
     assert summarise_games(tell(game, "undo").standing(), game.rules)[0].points is None
 
 
+def test_the_losers_count_does_not_pass_to_the_other_player_with_the_loss():
+    game = play(START + "1 left 6S 1; 2 left 7D 1; 6 left empty; 6 right empty", cards=(3, 10))
+    game.feed(Command(9, Action.CARDS_LEFT, count=11))
+    [summary] = summarise_games(tell(game, "winner", player=2).standing(), game.rules)
+    assert summary.winner == 2
+    assert summary.sure_points <= 1
+
+
+def test_a_card_that_starts_a_pile_cannot_be_made_a_foul():
+    with pytest.raises(InputError, match="starts its pile"):
+        tell(play(START + "1 left 6S 1"), "was_foul", "5H")
+
+
 def test_a_correction_recounts_the_later_calls_without_withdrawing_them():
     game = tell(play(START + "1 left 6S 1; 2 left 7S 1"), "wrong_player", "6S", player=2)
     assert [(call.id, call.tally.most) for call in game.amended] == [(4, (19, 19))]
