@@ -32,9 +32,9 @@ def last_card_share(after: Position, player: int, exact: bool = False) -> float:
         return 0.0
     if not after.known and left > 0:
         return 1 / (left + 1)
-    unowned = min(after.unowned, _MOST_UNOWNED)
-    before = _both_hold_cards(added(after.left, player, 1), unowned)
-    return 1 - _both_hold_cards(after.left, unowned) / before if before else habits.PAST_ALL_COUNT
+    to_go, unowned = (after.to_go(1), after.to_go(2)), min(after.unowned, _MOST_UNOWNED)
+    before = _both_hold_cards(added(to_go, player, 1), unowned)
+    return 1 - _both_hold_cards(to_go, unowned) / before if before else habits.PAST_ALL_COUNT
 
 
 def _both_hold_cards(left: Pair, unowned: int) -> float:

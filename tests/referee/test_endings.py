@@ -36,6 +36,11 @@ def test_play_that_goes_on_decides_it_the_other_way():
     assert game.rulings()[3].player == 2
 
 
+def test_a_last_card_that_lost_a_race_is_no_sign_that_the_other_was_dealt_short():
+    raced = "1 left 6S 1; 1.5 left 7D 1; 2 right 10D 2; 2.3 right 8H 1; 4 left 6D 2; 5 right 10D;"
+    assert winners(play(START + raced + "8 left 5S 1", until=12, rules=SHORT)) == [1]
+
+
 def test_the_referee_asks_if_nothing_settles_it():
     unsure = "1 left 6S 1 hand camera; 1.5 left 7D 2 camera; 2 left 8C 1 hand camera"
     game = play(START + unsure, until=30, rules=SHORT)
