@@ -90,7 +90,11 @@ class Candidate:
 
     @property
     def played_over(self) -> bool:
-        return bool(self._next_moves())
+        """Whether a later card lies on it, or on one that came unseen."""
+        pile, after = self.seen.sighting.pile, self._place + 1
+        later = zip(self.deal.arrivals[after:], self.history.moves[after:], strict=False)
+        beneath = (move.on for seen, move in later if move.on and seen.sighting.pile is pile)
+        return any(each.cause in (self.seen.cause, None) for each in beneath)
 
     @property
     def beneath(self) -> Card | None:

@@ -1,6 +1,7 @@
 """What the referee makes of mistakes by the camera. `benchmarks slips` counts them over games."""
 
 from collections import Counter
+from dataclasses import replace
 
 import pytest
 
@@ -8,7 +9,7 @@ from benchmarks.bot_games import SLOPPY, referee_sightings, tally_game
 from benchmarks.slips import SLIPS, with_slips
 from models.training.bots import play_game
 from referee.rules import Rules
-from tests.scripts import SHORT, START, heard, play, said
+from tests.scripts import SHORT, START, heard, play, said, sighting
 
 
 @pytest.mark.parametrize("slip", SLIPS)
@@ -99,6 +100,15 @@ def test_a_misfit_under_a_hand_is_a_foul_if_it_lay_in_sight_before_it_was_covere
     misfit = "1 left 9D 1 hand camera followed doubtful read=0.999 landed=0.99;"
     game = play(START + misfit + f"{covered} left 10S 2 hand camera followed", until=4)
     assert said(game) == f"{call} 9D, play 10S"
+
+
+def test_nobody_is_accused_long_after_an_unseen_card_has_covered_theirs():
+    misfit = "1 left 9D 1 hand camera doubtful read=0.9999 landed=0.9; 1.3 left covered;"
+    later = "2.6 left JD 2 hand camera; 3.2 left QS 1 hand camera; 4 left KS 2 hand camera"
+    game = play(START + misfit + later, until=4.4)
+    surer = sighting("1 left 9D 1 hand camera revises read=0.9999 landed=0.9999")
+    game.feed(replace(surer, seen_at=4.5))
+    assert said(game) == "unsure 9D, unsure JD, play QS, play KS"
 
 
 def test_a_race_is_no_foul_though_the_camera_gave_both_cards_to_one_player():
