@@ -141,7 +141,8 @@ class Candidate:
     ) -> Ruling:
         seen = self.seen
         details = (card or seen.card, player, margin, holdings, self.deal.tallies[seen.cause])
-        return Ruling(kind, seen.time, reason, seen.cause, seen.sighting.pile, *details)
+        time = self.move.laid.time if self.move.laid and self.move.uncovered else seen.time
+        return Ruling(kind, time, reason, seen.cause, seen.sighting.pile, *details)
 
     def _next_moves(self) -> list[Kind | None]:
         later = self.history.moves[self._place + 1 :]

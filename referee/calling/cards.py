@@ -17,8 +17,8 @@ _FOUL = 0.97  # a false foul costs far more than a missed one
 _LATE = 0.7  # the cure is the same as for a foul, and nobody is blamed
 _LONE_FLIP = 0.95  # for a flip whose partner has not come
 _AT_ONCE = 0.7  # for a play, while vision may yet think again
-_PLAYER = 0.9  # for a player's name, once vision has had a second look
-_SURE_PLAYER = 0.95  # for a name before that, and to change one
+_PLAYER = 0.9  # for a player's name, once vision has had a second look, and to change one
+_SURE_PLAYER = 0.95  # for a first name before that
 _WELL_SEEN = 0.95  # of the card beneath a foul, as vision gave it
 _PROVED = 0.995  # to go against the rank that was read, and to stop reconsidering
 _INFERRED = 0.8  # to go against a rank that vision itself hardly believed
@@ -201,10 +201,10 @@ def _player(card: Candidate) -> int | None:
     seen, player = card.seen, card.move.laid and card.move.laid.player
     if player is None:
         return seen.told.player or _owner_of_the_unowned(card)
-    if not seen.may_be_by(player):
+    if not (seen.may_be_by(player) or card.move.uncovered):
         return opponent(player)
     said = card.old.player if card.old else None
-    needed = _SURE_PLAYER if said or card.deal.now < card.seen.read_again_at else _PLAYER
+    needed = _PLAYER if said or card.deal.now >= seen.read_again_at else _SURE_PLAYER
     return player if card.chance_of_player(player) > needed else said
 
 

@@ -18,7 +18,7 @@ from referee.rules.variants import Variant
 _WIDTH = 16  # histories kept
 _EXTENDED = 20  # of the likeliest moves are played out, since some merge
 _FAINT = 1e-4  # of the likeliest one's weight: a history that weighs less is dropped
-_FAINT_ONCE_AGREED = 2e-3  # the same, at a card whose call people have seen and let stand
+_FAINT_ONCE_AGREED = 2e-3  # the same, at a fair card whose call people have seen and let stand
 _MOST_GAIN = 8  # unseen moves make a card at most this many times likelier
 _UNSEEN_MARGIN = 10  # times that faintest weight, for unseen moves to be worth working out
 _SUREST_END = 0.999  # after corrections: no count rules out the later cards that people let stand
@@ -156,7 +156,7 @@ def updated(belief: Belief, context: Context, seen: Arrival) -> Update:
 def _options(belief: Belief, context: Context, seen: Arrival) -> list[_Option]:
     """The moves that are worth keeping, likeliest first."""
     options: list[_Option] = []
-    faint = _FAINT_ONCE_AGREED if seen.told.kind else _FAINT
+    faint = _FAINT_ONCE_AGREED if seen.told.kind in (Kind.PLAY, Kind.FLIP) else _FAINT
     least, most_gain = 0.0, seen.most_unseen * _MOST_GAIN / _UNSEEN_MARGIN
     for history in belief:
         at = _situation(history, context, seen)
@@ -233,6 +233,8 @@ def _played(at: Situation, seen: Arrival, move: Move) -> Position:
         return position.take_back(pile) if move.kind else position
     if move.kind is Kind.FLIP:
         return at.variant.flip(position, pile, laid, move.alone)
+    if move.uncovered:
+        position = position.take_back(pile).take_back(pile)
     for _ in range(move.run - 1):
         under = laid._replace(ranks=at.variant.all_ranks, card=None, cause=None)
         position = position.lay(pile, under)

@@ -48,6 +48,8 @@ TWO_HANDED = 0.1  # odds that they do so sooner
 
 # Taking back
 MISFIT_TAKEN_BACK = 0.8  # share of misfits
+WON_UNSEEN = 4.0  # odds: far more cards are hidden by a rival in a race than by any other card
+RETRIEVED_UNSEEN = 0.15  # share of the misfits that seem to have been left lying
 FAIR_TAKEN_BACK = 0.001  # share of cards that fit
 SLID = 0.01  # odds that the pile slides, and a deeper card shows
 

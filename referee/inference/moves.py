@@ -36,6 +36,7 @@ class Move(NamedTuple):
     alone: bool = False  # a flip that has no partner
     restart: bool = False  # the piles had been made into new side piles
     offence: Offence | None = None
+    uncovered: bool = False  # it won a race unseen, and shows now that the loser is taken back
 
 
 NOTHING = Move(None)
@@ -104,6 +105,8 @@ def moves(at: Situation, seen: Arrival, least: float) -> Weighed:
     if told.kind is not Kind.PLAY and not told.ruled:
         yield from _flips(at, seen, face, least)
     yield from _plays(at, seen, face, least)
+    if len(stack) > 2 and stack[-1].kind is Kind.LATE and seen.in_deck and not told.ruled:
+        yield from _winner_of_the_race(seen, stack, face)
 
 
 def flip_chance(at: Situation, seen: Arrival) -> float:
@@ -165,6 +168,16 @@ def _uncoverings(seen: Arrival, stack: Stack, lying: bool, odds: float) -> Weigh
     typed_as_played = seen.brought and not seen.sighting.filmed
     if lying and not typed_as_played and any(laid.card == seen.card for laid in real[:-2]):
         yield odds * habits.SLID * _KNOWN_CARD / min(len(real) - 2, _MAY_SHOW), NOTHING
+
+
+def _winner_of_the_race(seen: Arrival, stack: Stack, face: _Face) -> Weighed:
+    """A card that was covered too soon to be seen. The hand that uncovers it seems to bring it."""
+    hidden, loser = stack[-2], stack[-1].player
+    if hidden.kind is Kind.PLAY and hidden.cause is None and loser:
+        laid = _laid(seen, Kind.PLAY, seen.told.player or opponent(loser))
+        laid = laid._replace(time=round(hidden.time - habits.QUICKEST_CARD, 3))
+        odds = habits.WON_UNSEEN * likeness(hidden, seen) * seen.by(seen.told.player or loser)
+        yield face.as_read * odds, Move(Kind.PLAY, laid, stack[-3], uncovered=True)
 
 
 def _after_the_end(at: Situation, seen: Arrival, face: _Face, least: float) -> Weighed:

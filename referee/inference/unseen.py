@@ -29,6 +29,7 @@ def preludes(at: Situation, seen: Arrival) -> Iterator[Prelude]:
         yield _restart(at, seen)
     if stack[-1].kind in MISFITS and (odds := habits.MISFIT_TAKEN_BACK * seen.unseen_move()):
         yield Prelude(odds, at._replace(position=position.take_back(pile)))
+    yield from _retrieved(at, seen)
     if position.owed is pile.other and (odds := seen.unseen_beside()):
         yield Prelude(odds, _just_after(at, _flipped(at, pile.other, seen.time)))
     yield from _plays(Prelude(1.0, at), seen)
@@ -40,6 +41,18 @@ def preludes(at: Situation, seen: Arrival) -> Iterator[Prelude]:
 
 def _just_after(at: Situation, position: Position) -> Situation:
     return at._replace(position=position, pause=0, prompted=False, lull=0)
+
+
+def _retrieved(at: Situation, seen: Arrival) -> Iterator[Prelude]:
+    """A misfit that comes again from a hand must have been taken back, though no camera saw it."""
+    if not (seen.sighting.filmed and seen.brought and at.position.is_lying(seen.card)):
+        return
+    for pile in Pile:
+        buried = at.position.stack(pile)[: -1 if pile is seen.sighting.pile else None]
+        for place, laid in enumerate(buried):
+            if laid.card == seen.card and laid.kind in MISFITS:
+                after = at.position.take_back(pile, place)
+                yield Prelude(habits.RETRIEVED_UNSEEN, at._replace(position=after))
 
 
 def _restart(at: Situation, seen: Arrival) -> Prelude:

@@ -121,8 +121,9 @@ class Position(NamedTuple):
         one, two = (max(count - 1, 0) for count in self.stocks)
         return self.lay(pile, laid)._replace(stocks=(one, two), owed=None if alone else pile.other)
 
-    def take_back(self, pile: Pile) -> Position:
-        *stack, laid = self.stack(pile)
+    def take_back(self, pile: Pile, place: int = -1) -> Position:
+        stack = list(self.stack(pile))
+        laid = stack.pop(place)
         piles, lying = self._with(pile, tuple(stack)), self.lying & ~_bit(laid.card)
         after = self._replace(piles=piles, lying=lying)
         if laid.player:

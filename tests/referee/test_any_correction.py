@@ -34,9 +34,9 @@ def evening(rules, seed):
 
 
 def any_correction(chance, referee):
-    call = chance.choice([call for call in referee.standing() if fixes(call.kind)])
+    call = chance.choice([call for call in referee.standing() if fixes(call)])
     card, pile, player = chance.choice(DECK), chance.choice(list(Pile)), chance.choice([1, 2])
-    action = chance.choice(fixes(call.kind))
+    action = chance.choice(fixes(call))
     return call, Command(known_at(referee.events[-1]), action, call.id, card, pile, player)
 
 

@@ -9,7 +9,8 @@ from benchmarks.bot_games import SLOPPY, referee_sightings, tally_game
 from benchmarks.slips import SLIPS, with_slips
 from models.training.bots import play_game
 from referee.rules import Rules
-from tests.scripts import SHORT, START, heard, play, said, sighting
+from referee.summary import in_order
+from tests.scripts import SHORT, START, heard, play, said, sighting, tell
 
 
 @pytest.mark.parametrize("slip", SLIPS)
@@ -147,3 +148,41 @@ def test_a_real_card_that_loses_to_the_computers_run_is_late_and_uncovers_it_aga
     run = "1 left 6S 2 virtual; 1.3 left 7S 2 virtual; 1.6 left 8S 2 virtual;"
     game = play(START + run + "2 left 4D 1 hand camera; 3 left 5H camera; 4 left 9S 1 hand camera")
     assert said(game, skip=5) == "late 4D, take_back 4D, play 9S"
+
+
+SEEN = "hand camera followed"
+# Player 2's 6H lands unseen. Player 1's 4D covers it at once, and is taken back.
+HIDDEN_RACE = (
+    f"1 left covered; 1.2 left 4D 1 hand camera; 3 left 6H 1 {SEEN};"
+    f"4 left 7S 1 {SEEN}; 5 left 8S 2 {SEEN};"
+)
+
+
+def test_a_card_that_won_a_race_unseen_is_called_once_the_loser_is_taken_back():
+    game = play(START + HIDDEN_RACE, until=7)
+    assert said(game) == "play 6H, late 4D, play 7S, play 8S"
+    assert in_order(game.standing())[-1].tally.most[0] == 19
+    assert not heard(game, "foul")
+
+
+def test_that_race_outlasts_a_correction_of_another_card():
+    game = tell(play(START + HIDDEN_RACE, until=7), "wrong_player", "8S", player=1)
+    assert said(game) == "play 6H, late 4D, play 7S, play 8S"
+
+
+def test_such_a_card_is_a_foul_after_all_if_it_is_taken_back_too():
+    cards = f"1 left covered; 1.2 left 4D 1 hand camera; 3 left 6H 1 {SEEN}; 3.9 left 4D camera"
+    assert said(play(START + cards, until=6)) == "play 4D, foul 6H, take_back 6H"
+
+
+def test_a_leftover_of_the_losers_is_no_winner_of_a_race_with_the_last_card():
+    cards = f"1 left 6S 1 {SEEN}; 2 left covered; 2.2 left 7D 1 hand camera;"
+    game = play(START + cards + f"4.5 left 5S 2 {SEEN}", cards=(2, 20))
+    assert said(game) == "play 6S, play 7D, win 1"
+
+
+def test_a_misfit_that_is_played_later_was_taken_back_unseen():
+    raced = f"1 left 6S 1 {SEEN}; 1.3 left 6H 2 {SEEN}; 3 left 7D 1 {SEEN};"
+    game = play(START + raced + f"4 right 8D 1 {SEEN}; 5 left 6H 2 {SEEN}", until=7)
+    assert said(game) == "play 6S, late 6H, play 7D, play 8D, play 6H"
+    assert in_order(game.standing())[-1].tally.most == (17, 19)
