@@ -129,6 +129,16 @@ def test_a_card_that_is_found_under_a_held_one_is_the_other_players(held, player
     assert seen.origins[player - 1] > 5 * seen.origins[2 - player]
 
 
+def test_a_card_that_lands_squarely_on_another_is_not_taken_for_its_misreading():
+    jack = Track(card("JD~QD", handled=0.3))
+    jack.add(card("QD", handled=0.3, time=0.01))
+    for tenths in range(1, 7):
+        jack.add(card("JD", time=tenths / 10))
+    queen = Track(card("QD", time=0.7))
+    link(FITTED.same_card, {jack: 0}, [queen])
+    assert queen.before is None
+
+
 def test_a_card_that_comes_to_a_long_hidden_pile_is_timed_as_it_lands():
     held = [[("KD", -0.5j + 0.012 * cmath.exp(1j * n), 0.3, 1.12)] for n in range(38)]
     coming = [[("KD", -0.9j, 0.3, 1.12)], [("4C", 0.17j, 0.1)], [("4C", 0.03j, 0.1)]]

@@ -75,7 +75,7 @@ def _features(old: Track, depth: int | None, new: Track) -> Features:
 def _may_be_one_card(old: Track, depth: int, new: Track) -> bool:
     there = abs(new.last.place - old.last.place) < _JUST_THERE
     ended = old.last.time < (new.last.time if there else new.first.time)
-    if old.first.time >= new.first.time or not ended:
+    if old.first.time >= new.first.time or not ended or old.is_plainly_not(new):
         return False
     if (there and depth < _DEEP) or (depth < 1 and abs(new.first.place - old.last.place) < _NEAR):
         return True

@@ -134,6 +134,12 @@ class Track:
             return away < _SLIDE or spotted.time - self.last.time < _COASTING
         return away < (_SLIDE if spotted.time - self.stopped_at < _SETTLING else _NUDGE)
 
+    def is_plainly_not(self, later: Track) -> bool:
+        """Whether both were read surely with no hand on them, and as different ranks."""
+        reading = later.reading
+        sure = reading and not reading.is_held and reading.odds.best_rank_chance > SURE_READING
+        return bool(sure) and self._is_other_face(reading)
+
     def stop(self) -> None:
         self.stopped_at = min(self.stopped_at, self.last.time)
 
