@@ -1,5 +1,7 @@
 """Whose card it is: by the hand that brought it, and by the seats."""
 
+from dataclasses import replace
+
 import cv2
 import numpy as np
 import pytest
@@ -64,6 +66,14 @@ def test_one_dealer_is_not_split_between_two_seats():
     chance = np.random.default_rng(0)
     deal = [source(chance.normal(80, 30), chance.normal(100, 14)) for _ in range(24)]
     assert min(firsts(*deal)[0]) > 0.65
+
+
+def test_neighbours_are_told_apart_once_their_cards_have_landed_together():
+    chance = np.random.default_rng(0)
+    cards = [source(chance.normal(at, 8), chance.normal(at, 10)) for at in [105, 80] * 12]
+    assert np.ptp(np.round(firsts(*cards)[0])) == 0
+    cards[3], cards[7] = (replace(cards[n], crossed=True) for n in (3, 7))
+    assert np.mean(np.round(firsts(*cards)[0]) == [1, 0] * 12) > 0.9
 
 
 def test_no_card_is_surely_one_persons_until_the_other_has_shown_where_they_sit():

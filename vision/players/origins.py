@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from weakref import WeakKeyDictionary
 
-from referee.events import Origin
+from referee.events import Origin, Pile
 from vision.fitted import Fitted
 from vision.landing.looks import Look
 from vision.landing.stacks import Stack
@@ -23,6 +23,7 @@ from vision.players.sources import Source
 from vision.quads import Vector
 
 _RUN = 0.4  # seconds between the cards of one player's run
+_TOGETHER = 0.25  # seconds; cards that reach both piles so close together are two people's
 _SURE_FLIP = 0.9  # the chance of a side pile above which no hand is looked for
 _WATCHED = 0.3  # card lengths toward a seat at which a card must have been read, to come from there
 _PLAIN_PATH = 0.01  # the doubt of its player that such a card's path may leave
@@ -64,6 +65,7 @@ class _Open:
 
     arrival: Arrival
     hands: HandsAtLanding
+    crossed: bool
 
 
 class Origins:
@@ -76,13 +78,16 @@ class Origins:
         self._bearing = fitted.bearing
         self._open = WeakKeyDictionary[Track, _Open]()
         self._told = WeakKeyDictionary[Track, Chances]()
+        self._arrived = dict.fromkeys(Pile, -math.inf)  # each pile's latest card
 
     def note(self, question: Question, company: Sequence[Track]) -> None:
         """Of a card that is about to go on the stack."""
         track, stack = question.track, question.stack
         arrival = Arrival(stack.seen_at if stack.top else None, company, self._run(track, stack))
         hidden_for = track.first.time - stack.seen_at if paths.was_unseen(track, arrival) else 0
-        self._open[track] = _Open(arrival, HandsAtLanding(track, hidden_for))
+        self._arrived[stack.pile.name] = track.still.arrived
+        crossed = abs(track.still.arrived - self._arrived[stack.pile.name.other]) < _TOGETHER
+        self._open[track] = _Open(arrival, HandsAtLanding(track, hidden_for), crossed)
         self.weigh(question)
 
     def is_due(self, track: Track, look: Look) -> bool:
@@ -144,7 +149,7 @@ class Origins:
             bringer = kept.hands.bringer(track, question.tracks, pile, look)
         seen = abs(approach.directions["path"]) > TRAVELLED or bool(approach.directions["grip"])
         in_hand = bringer is not None and bringer.chance > _NAMED
-        return Source(bearings, flipped, bringer, seen or in_hand, watched, rival)
+        return Source(bearings, flipped, bringer, seen or in_hand, watched, rival, kept.crossed)
 
     def _was_watched(self, track: Track, bearings: Vector) -> bool:
         """Whether its face was read on its way from one of two seats that are far apart.

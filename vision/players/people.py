@@ -25,6 +25,8 @@ _SHADOW = 3.0  # times the usual error, by which such a colour is off
 _UNLIKE = 0.06  # and of any other
 _SHARES = np.array([0.5, 0.1, 0.9, 0.005, 0.995])  # of the cards, that the first may lay
 _USUAL_SHARES = np.array([0.8, 0.03, 0.03, 0.07, 0.07])  # the last two are one person alone
+_EVEN_SHARES = np.array([1.0, 0, 0, 0, 0])  # once two people are known to play
+_TWO_PEOPLE = 1.5  # plays that landed together with another card, beyond which that is known
 _HARDLY_ANY = 0.1  # of the cards; with no more, nobody knows where the other person sits
 _NEIGHBOUR = 0.08  # the chance that they then sit close by, and laid a card after all
 _UNSEEN_NEIGHBOUR = 0.4  # the same for a card that came in no hand, since theirs may never be found
@@ -83,6 +85,8 @@ class Sorter:
     def __init__(self, cards: Sequence[Source]) -> None:
         self._played = np.array([1 - card.flipped for card in cards])
         self._in_hand = np.array([card.in_hand for card in cards])
+        crossings = self._played @ [card.crossed for card in cards]
+        self._shares = _EVEN_SHARES if crossings > _TWO_PEOPLE else _USUAL_SHARES
         held = self._played * self._in_hand
         wary = np.array([card.by_path_warily for card in cards])
         self._seat = _Trait(np.array([card.by_path for card in cards]), self._played, wary)
@@ -116,7 +120,7 @@ class Sorter:
             by_hand *= look.foretell()
         by_hand = 0.5 + self._in_hand * (by_hand / by_hand.sum(axis=0) - 0.5)
         counts = whose @ self._played
-        share, merit_of_share = _share(counts)
+        share, merit_of_share = _share(counts, self._shares)
         odds = self._seat.foretell(usual * by_arm) * by_hand * [[share], [1 - share]]
         merit += float(np.log(seatings.sum())) + merit_of_share
         doubt = self._doubt(counts)
@@ -140,8 +144,8 @@ def _parted(features: Vector, weights: Vector) -> Vector:
     return np.where(centred @ axes[:, -1] > 0, 1.0, 0.0)
 
 
-def _share(counts: Vector) -> tuple[float, float]:
+def _share(counts: Vector, usual: Vector) -> tuple[float, float]:
     """The first's share of the cards to come, and the log of the chance of the counts so far."""
     first, second = counts
-    chances = _USUAL_SHARES * _SHARES**first * (1 - _SHARES) ** second
+    chances = usual * _SHARES**first * (1 - _SHARES) ** second
     return float(chances @ _SHARES / chances.sum()), float(np.log(chances.sum()))

@@ -37,6 +37,7 @@ class Source:
     brought: bool  # it was seen to come, or in a hand
     watched: bool = False  # its face was read on its way from a seat
     rival: complex = 0j  # toward where another card was held over it as it landed
+    crossed: bool = False  # it landed together with a card on the other pile
 
     @cached_property
     def in_hand(self) -> float:
