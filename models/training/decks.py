@@ -26,7 +26,8 @@ from models.training.surfaces import pattern
 from vision.quads import Image, Vector
 from vision.reading.letters import Letters
 
-_INDEX_WIDTHS = {"J": 0.8, "1": 0.6, "Q": 1.1, "W": 1.15, "Д": 1.1}  # times the usual
+# Times the usual width.
+_INDEX_WIDTHS = {"J": 0.8, "1": 0.6, "Q": 1.1, "I": 0.5, "M": 1.15, "W": 1.15, "Д": 1.1}
 _TWO_CHARACTERS = 1.25  # likewise
 _STYLES = {"sheet": 12, "two-index": 44, "four-index": 27, "jumbo": 17}  # and how common each is
 _MAKERS_WORDS = ("PLAYING CARDS", "MADE IN", "No 808", "TRADE MARK", "POKER", "CASINO", "PLASTIC")

@@ -15,9 +15,10 @@ from vision.reading.signs import COURTS, LETTER_SIGNS, OTHER_LETTER, SIGNS
 
 _ACES = {Letters.FRENCH: "1", Letters.SWEDISH: "E", Letters.RUSSIAN: "T"}
 # Courts of Italian, Spanish, Greek, Finnish and other decks, which must be read as unknown.
-_OTHER_LETTERS = ("F", "S", "L", "M", "N", "U", "Z", "Y", "Φ", "11", "12", "13")
-_LOOK_ALIKES = ("C", "O", "X", "P")  # a stroke from G, Q, K and R, so every such deck has some
-_ENGLISH, _UNKNOWN = 0.39, 0.13  # shares of the decks; the other countries have the rest
+_OTHER_LETTERS = ("S", "L", "Z", "Φ", "Σ", "Ж", "11", "12", "13")
+# Each is a stroke from a known letter, so every such deck has some.
+_LOOK_ALIKES = ("C", "O", "X", "P", "M", "N", "I", "F", "U", "Y")
+_ENGLISH, _UNKNOWN = 0.39, 0.15  # shares of the decks; the other countries have the rest
 _FOREIGN = (1 - _ENGLISH - _UNKNOWN) / (len(Letters) - 1)
 _SHARES = {deck: _ENGLISH if deck is Letters.ENGLISH else _FOREIGN for deck in Letters}
 

@@ -102,7 +102,7 @@ def test_the_networks_read_each_countrys_courts(art, networks, letters):
         assert read(reader, court(art, letters, rank)) == (rank, True)
 
 
-@pytest.mark.parametrize("letter", "COXPN")
+@pytest.mark.parametrize("letter", "COXPMNIF")
 def test_a_letter_that_only_looks_like_a_known_one_is_not_sure(art, networks, letter):
     deck = Deck(Chance(letter), art[1], "two-index")
     deck.lettering = Lettering("A", (letter,) * 3)
