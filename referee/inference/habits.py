@@ -66,7 +66,7 @@ ON_THE_FAR_PILE = 0.1  # odds that a player flips their own card onto the other'
 NOT_THE_BOTTOM_CARD = 0.1  # odds that a pile which is turned over begins with another card
 
 # The second flip of a pair
-IN_STEP = (Pairing(0.25, 20, 20), Pairing(0.6, 4, 0.7), Pairing(1.0, 1, 0.3))
+IN_STEP = (Pairing(0.35, 20, 20), Pairing(0.6, 4, 0.7), Pairing(1.0, 1, 0.3))
 COUNTED_IN = IN_STEP[0].seconds
 BOTH_OVERLOOKED = 0.06  # odds of two plays within that time after a lull: each had missed one
 TOGETHER = 1.0  # seconds within which most pairs land

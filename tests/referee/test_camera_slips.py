@@ -186,3 +186,9 @@ def test_a_misfit_that_is_played_later_was_taken_back_unseen():
     game = play(START + raced + f"4 right 8D 1 {SEEN}; 5 left 6H 2 {SEEN}", until=7)
     assert said(game) == "play 6S, late 6H, play 7D, play 8D, play 6H"
     assert in_order(game.standing())[-1].tally.most == (17, 19)
+
+
+@pytest.mark.parametrize("apart", [0.1, 0.3])
+def test_two_cards_that_fit_are_flips_if_they_land_together_after_a_lull(apart):
+    cards = f"1 left 6S 1 {SEEN}; 4.5 left 7D 1 {SEEN}; {4.5 + apart} right 8C 2 {SEEN}"
+    assert said(play(START + cards, until=6)) == "play 6S, flip 7D, flip 8C"
