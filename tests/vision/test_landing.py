@@ -1,6 +1,7 @@
 """The tracker's parts on made-up cards and pictures. No network runs here."""
 
 import cmath
+from dataclasses import replace
 
 import cv2
 import numpy as np
@@ -20,7 +21,7 @@ from vision.landing.tracks import Track
 from vision.layout.finding import Finding
 from vision.layout.motion import Motion
 from vision.layout.table_map import HEIGHT, WIDTH, cell_of
-from vision.reading.readings import Outline
+from vision.reading.readings import FaceOdds, Outline
 from vision.tracker import Tracker
 
 FITTED = Fitted.load(weights.FOLDER / "tracker.json")
@@ -137,6 +138,15 @@ def test_a_card_that_lands_squarely_on_another_is_not_taken_for_its_misreading()
     queen = Track(card("QD", time=0.7))
     link(FITTED.same_card, {jack: 0}, [queen])
     assert queen.before is None
+
+
+def test_garbled_looks_do_not_undo_a_sure_reading():
+    nine = Track(card("9C", handled=0.3))
+    garbled = FaceOdds((card("QC").reading.odds.total + card("6C").reading.odds.total) / 2, 1)
+    for tenths in range(1, 20):
+        look = card("9C", time=tenths / 10)
+        nine.add(replace(look, outline=replace(look.reading, odds=garbled)))
+    assert str(nine.odds.card) == "9C"
 
 
 def test_a_card_that_comes_to_a_long_hidden_pile_is_timed_as_it_lands():

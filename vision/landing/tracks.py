@@ -27,7 +27,13 @@ _IN_A_BLUR = 0.1  # and once the next look has shown that it was only a blur
 _ENOUGH = 4.0  # the weight of readings beyond which old ones fade
 _CLEAR_LOOKS = 2  # with no hand on a card, after which a sure reading of it is final
 _ANOTHER_CARD = 0.02  # the chance of its rank, below which a plain reading is not of that card
+_GARBLED = 0.7  # the chance of its likeliest rank, below which a reading undoes no sure one
 _STEPS = 40
+
+
+def _is_too_poor(reading: Reading, so_far: FaceOdds) -> bool:
+    """Stripes of sun or a bad outline can garble every later look at a card."""
+    return reading.odds.best_rank_chance < _GARBLED and so_far.best_rank_chance > SURE_READING
 
 
 @dataclass
@@ -192,7 +198,7 @@ class Track:
         self.reading, self.readings = reading, self.readings + 1
         if self.odds is None:
             self.odds = reading.odds.scaled(weight)
-        elif not self.known:
+        elif not (self.known or _is_too_poor(reading, self.odds)):
             # A first look at rest outweighs all that was read in flight.
             kept = _IN_FLIGHT if self.still.looks == 2 else min(1, _ENOUGH / self.odds.weight)
             self.odds = self.odds.scaled(kept) + reading.odds.scaled(weight)
