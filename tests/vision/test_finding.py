@@ -63,6 +63,12 @@ def test_face_down_cards_are_the_piles_between_side_piles_or_in_the_middle():
     assert (best(aside), best(aside[1:])) == (aside[1:3], None)
 
 
+def test_two_starters_are_found_between_two_hands_that_lie_close_beside_them():
+    starters, seen = backs(-0.7, 0.7), (-2, -1, 1)
+    hands = faces(*(0.8 * n + way * 1.05j for n in seen for way in (-1, 1)))
+    assert best([*hands, *starters]) == starters
+
+
 def test_cards_that_were_taken_for_the_piles_before_the_deal_leave_no_call(networks):
     _, played = next(demo_pictures(45, 46))
     pictures = [picture for _, picture in demo_pictures()]
@@ -130,6 +136,27 @@ def test_piles_follow_their_top_cards():
 def test_two_cards_that_nobody_played_on_give_way_to_a_deal():
     found, _ = findings([([FIVE, KING, *ELSEWHERE], (FIVE, KING))] * 3)
     assert next(filter(None, found)).mistaken
+
+
+def are_left(tops, bare_for=0.0):
+    """Whether two starters are, while hands hide them and two other cards show."""
+    finder, found = Finder(reader := Surveys()), []
+    piles = [Place(at, top, False, bool(top), bare_for) for at, top in zip(ROW, tops, strict=True)]
+    for number in range(5):
+        reader.cards = ELSEWHERE[:2] if number else backs(*ROW)
+        frame = Frame.from_bgr(number / 2, np.full((600, 800, 3), 20 * number, np.uint8))
+        found.append(finder.check(frame, MAP if number else None, piles if number else [], 2))
+    assert found[0].left == pytest.approx(backs(LEFT)[0].centre)
+    return any(found[1:])
+
+
+@pytest.mark.parametrize("tops", [(None, None), (FIVE, None), (FIVE, KING)])
+def test_starters_are_not_left_while_they_are_turned_over(tops):
+    assert not are_left(tops)
+
+
+def test_starters_that_were_taken_away_are_left():
+    assert are_left((None, None), bare_for=4)
 
 
 def test_a_fan_is_never_taken_for_a_pile_and_is_named_when_it_hides_one():

@@ -91,7 +91,8 @@ class CentrePile:
     def place(self, time: float) -> Place:
         showing = not self.misses or time - self.read_at < _ASTRAY
         top = self.lying.reading if self.lying else None
-        return Place(self.centre, top, showing, self.cards_lain)
+        bare_for = time - self.gone.since if self.gone and self.gone.view is View.EMPTY else 0
+        return Place(self.centre, top, showing, self.cards_lain, bare_for)
 
     def distance(self, card: Spotted) -> float:
         return abs(card.place - self.centre)

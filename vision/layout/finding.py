@@ -33,6 +33,7 @@ _GLIMPSE = (64, 48)  # px of the picture that show whether it has changed
 _GLIMPSE_CHANGE = 10  # grey levels by which one of them must differ
 _GLIMPSE_PX = 8  # how many of them must
 _PLAYED_ON = 2  # cards laid on top of others, which show that these are the piles
+_TAKEN_AWAY = 3.0  # for which a starter's place is bare, unless it is only being turned over
 _BETTER = 0.3  # the score by which a row must beat piles that have not shown that
 _ON_THE_PILE = 0.6  # from a pile's centre to that of a card which lies on it
 _WRONG_SIZE = 0.17  # share by which a card's size or shape on the map shows the map to be wrong
@@ -48,6 +49,7 @@ class Place:
     top: Reading | None  # the last card that was seen to lie there, unless it has been cleared
     showing: bool  # a card has been read there just now
     cards_lain: int
+    bare_for: float = 0.0
 
 
 @dataclass(frozen=True)
@@ -73,13 +75,14 @@ class Finder:
         self._glimpse: Image | None = None
         self._searching = True
         self._proven = False  # the piles were dealt or played on, so they are no mistake
+        self._on_starters = False  # they were found as two backs, and play has not begun
         self._confirmed = False  # a later survey has agreed with the map
 
     def check(
         self, frame: Frame, table: TableMap | None, piles: Sequence[Place], expected: int
     ) -> Finding | None:
         """Survey the picture if that is due. Gives the piles' places if they have changed."""
-        self._proven |= sum(max(pile.cards_lain - 1, 0) for pile in piles) >= _PLAYED_ON
+        self._note_play(piles)
         trusted = (pile.showing and (self._confirmed or pile.cards_lain > 1) for pile in piles)
         if self._proven and sum(trusted) >= expected:
             self.fans = FanWatch()
@@ -96,11 +99,17 @@ class Finder:
         if line.is_laid_out_hand and not self._proven:
             if row and self._is_convincing(row):
                 return self._take(row, mistaken=True)
-            self._searching = True
+            self._searching, self._on_starters = True, False
             return Finding(left, right, [], mistaken=True)
         self._searching = False
         own_score = line.score(middle) + sum(pile.top is not None for pile in piles)
         return self._reconsider(row, table, piles, own_score) if row else None
+
+    def _note_play(self, piles: Sequence[Place]) -> None:
+        turned = self._on_starters and all(pile.top for pile in piles)
+        self._proven |= turned or sum(max(pile.cards_lain - 1, 0) for pile in piles) >= _PLAYED_ON
+        if turned or any(pile.cards_lain > 1 or pile.bare_for > _TAKEN_AWAY for pile in piles):
+            self._on_starters = False
 
     def _reconsider(
         self, row: Row, table: TableMap, piles: Sequence[Place], own_score: float
@@ -111,6 +120,9 @@ class Finder:
         if there and not any(map(_shows_wrong_map, cards)):
             self._confirmed, self._proven = True, self._proven or row.dealt
             return None
+        dealt_elsewhere = row.dealt and not any(map(_lies_on, cards, piles))
+        if self._on_starters and not (there or row.face_down or dealt_elsewhere):
+            return None  # hands hide the starters as they turn them, and other cards still show
         moved = any(map(_is_top, ends, piles))
         better = row.score > own_score + _BETTER
         mistaken = better and not (self._proven or there or moved)
@@ -124,7 +136,7 @@ class Finder:
     def _is_convincing(self, row: Row) -> bool:
         """A good row of free cards is taken at once, since play starts as soon as they are down."""
         ends = (row.left, row.right)
-        no_fan = self._surveys.would_know_a_fan or all(card.face_down for card in ends)
+        no_fan = self._surveys.would_know_a_fan or row.face_down
         alike = 1 / _PLAINLY_ALIKE < row.left.length / row.right.length < _PLAINLY_ALIKE
         free = not any(card.is_held for card in ends)
         return (row.score > 0 and no_fan and alike and free) or self._lies_still(row)
@@ -138,6 +150,7 @@ class Finder:
     def _take(self, row: Row, ends: Sequence[Reading] = (), mistaken: bool = False) -> Finding:
         left, right = ends or (row.left, row.right)
         self._searching, self._confirmed, self._proven = False, False, self._proven or row.dealt
+        self._on_starters = row.face_down
         return Finding(left.centre, right.centre, [card.quad for card in row.cards], mistaken)
 
     def _is_due(self, frame: Frame) -> bool:

@@ -32,6 +32,7 @@ _UPRIGHT = math.sin(math.radians(5))  # a row this close to upright is a tie, na
 
 # Scores. A face-up card is worth one point.
 _DEALT = 3.0  # for both side piles
+_STARTERS = 1.5  # for two backs, which wait to be turned over
 _ONE_SIDE_PILE = 0.6  # one back in line is often a draw pile, and there by chance
 _CARD_BETWEEN = -2.0  # the centre piles are neighbours
 _FACE_BESIDE = -0.7  # it suggests a hand that is laid on the table
@@ -50,6 +51,10 @@ class Row:
     score: float
     dealt: bool  # they lie between two side piles
     cards: Sequence[Reading]  # all that lie in their line
+
+    @property
+    def face_down(self) -> bool:
+        return self.left.face_down and self.right.face_down
 
 
 def left_to_right(one: Vector, other: Vector) -> bool:
@@ -101,20 +106,27 @@ class Line:
     def score(self, middle: Vector) -> float:
         """For where and how the two lie. ``middle`` is the picture's."""
         along = (abs(self._places[card].real) for card in self.cards)
+        at_the_ends = [card for card in self._places if self._from_an_end(card) < _AT_AN_END]
+        starters = len(at_the_ends) > 1 and all(card.face_down for card in at_the_ends)
         return (
             (0, _ONE_SIDE_PILE, _DEALT)[self.side_piles]
             + _CARD_BETWEEN * sum(at < self.gap / 2 - _NEAREST for at in along)
             + _OUT_OF_PLACE * self.out_of_place(middle)
-            + sum(map(self._card_score, self._places))
+            + sum(map(self._turn_score, at_the_ends))
+            + (_STARTERS if starters else _FACE_BESIDE * sum(map(self._is_beside, self._places)))
         )
 
-    def _card_score(self, card: Reading) -> float:
+    def _from_an_end(self, card: Reading) -> float:
         at = self._places[card]
-        away = min(abs(at - self.gap / 2), abs(at + self.gap / 2))
-        if away < _AT_AN_END:
-            side = self._place(card.quad[3]) - self._place(card.quad[0])
-            return _UNLIKE_A_PILE * (side.real / abs(side)) ** 2
-        return _FACE_BESIDE if away < _BESIDE and not (card.face_down or card.is_held) else 0
+        return min(abs(at - self.gap / 2), abs(at + self.gap / 2))
+
+    def _turn_score(self, card: Reading) -> float:
+        side = self._place(card.quad[3]) - self._place(card.quad[0])
+        return _UNLIKE_A_PILE * (side.real / abs(side)) ** 2
+
+    def _is_beside(self, card: Reading) -> bool:
+        lies_face_up = not (card.face_down or card.is_held)
+        return lies_face_up and _AT_AN_END <= self._from_an_end(card) < _BESIDE
 
     def _beyond(self, way: int) -> list[_Beyond]:
         """Nearest first."""
