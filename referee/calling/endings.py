@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import zip_longest
@@ -23,6 +24,7 @@ _WON_AT_LAST = 0.95  # less will do once waiting can show no more
 _STANDS = 0.5  # a win that has been called stands while it has this chance
 _CONTESTED = 0.04  # nobody is named while the other player has this chance
 _WORTH_ASKING = 0.3
+_MAY_BE_A_FLIP = 0.002  # nobody is named while a pair of flips has this chance of being under way
 
 # Steps of habits.QUIET
 _WARY_MARK = 1  # at which a second win may be called
@@ -71,6 +73,7 @@ def outlook(
     again = (called.player, called.cause) != (player, seen.cause) if called else wary
     waits_for_quiet = again and signs.shout != player
     let_go = max(seen.let_go_at, marks[_WARY_MARK] if waits_for_quiet else 0)
+    let_go = let_go if called or signs.shout == player else max(let_go, _flips_due(deal))
     needed = _STANDS if named == player else _WON_AT_LAST if deal.now >= marks[-1] else _WON
     contested = out[opponent(player)] >= _CONTESTED
     dawdled = seen.sighting.filmed and _pause_before(deal, best, place) > habits.DAWDLING * patience
@@ -112,6 +115,13 @@ def _stacks(rulings: Iterable[Ruling]) -> Iterator[list[Ruling]]:
         elif ruling.kind in LANDINGS:
             stacks[ruling.pile].append(ruling)
     yield from stacks.values()
+
+
+def _flips_due(deal: Deal) -> float:
+    """When a partner would have come, if what looks like a leftover is the first of two flips."""
+    owed = (each for each in deal.belief if each.position.owed and not each.position.out)
+    openers = (each.opener.time for each in owed if each.weight > _MAY_BE_A_FLIP)
+    return max(openers, default=-math.inf) + habits.FLIP_PAIR
 
 
 def _may_be_a_leftover(last: Move, dawdled: bool) -> bool:

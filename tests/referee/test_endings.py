@@ -36,6 +36,11 @@ def test_play_that_goes_on_decides_it_the_other_way():
     assert game.rulings()[3].player == 2
 
 
+def test_a_slow_pair_of_flips_is_not_taken_for_leftovers():
+    flips = "5.5 left KD 2 hand camera origins=[0.001,0.9,0.099]; 7 right 2S side camera"
+    assert not winners(play(PERHAPS_OUT + flips, until=8, rules=SHORT))
+
+
 def test_a_last_card_that_lost_a_race_is_no_sign_that_the_other_was_dealt_short():
     raced = "1 left 6S 1; 1.5 left 7D 1; 2 right 10D 2; 2.3 right 8H 1; 4 left 6D 2; 5 right 10D;"
     assert winners(play(START + raced + "8 left 5S 1", until=12, rules=SHORT)) == [1]
