@@ -97,6 +97,13 @@ class Candidate:
         return any(each.cause in (self.seen.cause, None) for each in beneath)
 
     @property
+    def lies_between_equals(self) -> bool:
+        """Then it fits them a rank up or a rank down, and the belief has kept only one of those."""
+        on, later = self.move.on, self.history.moves[self._place + 1 :]
+        above = (each.laid for each in later if each.on and each.on.cause == self.seen.cause)
+        return any(on and laid and laid.ranks == on.ranks for laid in above)
+
+    @property
     def beneath(self) -> Card | None:
         """None for a card that was never seen."""
         on, said = self.move.on, self.deal.said

@@ -185,7 +185,8 @@ def _proved_card(card: Candidate) -> Card | None:
         return read
 
     [rank, *others] = laid.ranks
-    if others or bool(rank) != bool(read.suit):
+    either_way = laid.card is None and card.lies_between_equals
+    if others or either_way or bool(rank) != bool(read.suit):
         return None
     played = laid.card or Card(rank, read.suit)
     needed = _INFERRED if laid.card is None and card.seen.read < _HARDLY else _PROVED

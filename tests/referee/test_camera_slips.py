@@ -56,6 +56,12 @@ def test_a_misread_card_is_put_right_once_the_next_one_proves_it():
     assert said(game) == "play 6S, play 7D, play 8D"
 
 
+def test_a_misread_card_between_two_of_one_rank_is_not_guessed():
+    cards = "1 left 9S 1 hand camera read=0.1; 1.5 left 5D 1 hand camera; 2 left 4C 2 hand camera;"
+    game = play(START + cards + "2.5 left 3S 2 hand camera", until=5)
+    assert said(game) == "unsure 9S, play 5D, play 4C, play 3S"
+
+
 def test_a_flip_taken_for_a_play_is_put_right_by_its_partner():
     first = START + "3 left 6S 1 hand camera origins=[0.8,0.01,0.19];"
     assert said(play(first, until=3.1)) == "play 6S"
