@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from referee.events import Sighting
 from vision.landing.looks import SURE_READING
+from vision.landing.runs import OF_A_RUN, Earlier
 from vision.landing.tracks import Landing
 from vision.players.origins import Chances
 from vision.reading.readings import FACES
@@ -30,6 +31,10 @@ def with_card(sighting: Sighting, face: int, read: float, landing: Landing) -> S
     )
 
 
+def as_earlier(sighting: Sighting, earlier: Earlier) -> Sighting:
+    return with_card(sighting, earlier.face, earlier.read, Landing(OF_A_RUN))
+
+
 def with_origin(sighting: Sighting, chances: Chances | None) -> Sighting:
     if chances is None:
         return sighting
@@ -39,8 +44,10 @@ def with_origin(sighting: Sighting, chances: Chances | None) -> Sighting:
 
 
 def _doubts(sighting: Sighting) -> list[float]:
+    """The odds against its landing, its rank and its player."""
     one, two, _ = sighting.origins or (1, 1, 1)
-    return [1 - (sighting.landed or 0), 1 - (sighting.read or 0), min(one, two) / (one + two)]
+    chances = (sighting.landed or _LEAST, sighting.read or _LEAST, max(one, two) / (one + two))
+    return [(1 - chance) / chance for chance in chances]
 
 
 def differs(new: Sighting, old: Sighting) -> bool:

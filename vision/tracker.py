@@ -13,7 +13,7 @@ from dataclasses import replace
 from referee.events import Pile, Sighting, View
 from vision import reports
 from vision.fitted import Fitted
-from vision.landing import arriving
+from vision.landing import arriving, runs
 from vision.landing.association import associate
 from vision.landing.blurs import is_legible
 from vision.landing.faces import likeliest_face, read_chance
@@ -125,9 +125,23 @@ class Tracker:
         if reviewed := self.origins.is_due(track, self._look):
             self.origins.weigh(self._question(track, stack))
         if track.report.sighting.doubtful:
+            yield from self._part_run(track, stack)
             yield from self._revise(track, self._sighting(track))
         if reviewed:
             yield from self._reconsider_players()
+
+    def _part_run(self, track: Track, stack: Stack, revises: bool = True) -> Iterator[Sighting]:
+        """Leave the top card's report to a card that it may have covered, and report it anew."""
+        report = track.report
+        assert report
+        earlier = runs.earlier_card(track, stack.pile, report.read_since)
+        if earlier and track is stack.top:
+            first = report.sighting
+            yield replace(reports.as_earlier(first, earlier), revises=revises)
+            time = round(max(earlier.until, first.time + 0.001), 3)
+            report.sighting, report.read_since = replace(first, time=time), earlier.until
+            report.sighting = self._sighting(track)
+            yield report.sighting
 
     def _least(self, track: Track) -> float:
         """Below this chance of having landed, a reported card is retracted."""
@@ -238,7 +252,7 @@ class Tracker:
         self._loose.remove(track)
         stack.cards.append(track)
         stack.view, stack.seen_at = View.CARD, max(stack.seen_at, track.last.time)
-        yield report.sighting
+        yield from list(self._part_run(track, stack, revises=False)) or [report.sighting]
         yield from self._reconsider_players()
 
     def _reconsider_players(self) -> Iterator[Sighting]:

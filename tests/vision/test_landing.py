@@ -2,6 +2,7 @@
 
 import cmath
 from dataclasses import replace
+from types import SimpleNamespace
 
 import cv2
 import numpy as np
@@ -12,12 +13,13 @@ from referee.events import Pile, View
 from tests.readings import LEFT, card, hand
 from vision.fitted import Fitted
 from vision.frames import Frame
-from vision.landing.association import link
+from vision.landing.association import associate, link
 from vision.landing.piles import CentrePile
+from vision.landing.runs import earlier_card
 from vision.landing.scheduling import needs_look
 from vision.landing.spotting import Spotter
 from vision.landing.still_cards import StillCard, Surroundings
-from vision.landing.tracks import Track
+from vision.landing.tracks import Landing, Track
 from vision.layout.finding import Finding
 from vision.layout.motion import Motion
 from vision.layout.table_map import HEIGHT, WIDTH, cell_of
@@ -113,11 +115,40 @@ def test_a_card_that_is_thumbed_out_over_a_glimpsed_one_is_another_card():
     assert [str(each.card) for each in reported] == ["4C", "3H"]
 
 
-@pytest.mark.parametrize(("then", "cards"), [("3H", ["4C", "3H"]), ("5C", ["5C"])])
-def test_a_card_that_came_sharp_is_a_misreading_only_of_one_of_its_own_suit(then, cards):
+def likely(reported):
+    return {str(each.card): each.landed > 0.5 for each in standing(reported)}
+
+
+@pytest.mark.parametrize(("then", "landed"), [("3H", True), ("5C", False)])
+def test_a_card_that_came_sharp_is_likely_a_misreading_only_of_one_of_its_own_suit(then, landed):
     first = [[("4C", 0.3j, 0.1, 1.03)], [("4C", 0.03j, 0.1)]]
-    reported = standing(sightings(*first, *[[(then, 0.25j)]] * 20))
-    assert [str(each.card) for each in reported] == cards
+    assert likely(sightings(*first, *[[(then, 0.25j)]] * 20)) == {"4C": landed, then: True}
+
+
+def test_a_rank_that_changes_on_one_track_is_left_to_the_referee_as_two_cards():
+    changing = [[(name, 0.03j, 0.3)] for name in ("4C", "4C", "3C~4C", "3C~4C")]
+    reported = sightings(*flight("4C", 1j, 0.3), *changing, *[[("3C", 0.03j, 0.2)]] * 20)
+    assert likely(reported) == {"4C": False, "3C": True}
+
+
+def test_a_hand_that_draws_back_with_a_card_may_have_left_an_unread_one():
+    places = (0.5, 0.25, 0.05, 0.3, 0.35)
+    steps = [
+        card("3H~8S" if n < 3 else "3H", far * 1j, time=n / 30) for n, far in enumerate(places)
+    ]
+    track, pile = Track(steps[0]), CentrePile(Pile.LEFT, LEFT).look(0)
+    for step in steps[1:]:
+        track.add(step)
+    earlier = earlier_card(track, pile, since=0)
+    assert (earlier.read < 0.6, earlier.until) == (True, steps[3].time)
+    assert earlier_card(track, pile, since=earlier.until) is None
+
+
+def test_a_card_that_lay_there_has_landed_though_it_is_picked_up_before_it_was_certain():
+    lying = [[("KD", 0.02, 0.1)]] * 12
+    picked_up = [[("KD", 0.03j * n, 0.4, 1 + n / 50)] for n in range(1, 16)]
+    reported = sightings(*flight("KD", 1j), *lying, *picked_up, *[[("5S",)]] * 20)
+    assert [str(each.card) for each in standing(reported)] == ["KD", "5S"]
 
 
 @pytest.mark.parametrize(("held", "player"), [(1j, 2), (-1j, 1)])
@@ -138,6 +169,30 @@ def test_a_card_that_lands_squarely_on_another_is_not_taken_for_its_misreading()
     queen = Track(card("QD", time=0.7))
     link(FITTED.same_card, {jack: 0}, [queen])
     assert queen.before is None
+
+
+def goes_on_with(buried, name, time, others=()):
+    """Whether a card that shows at that time is taken for one that lies under another."""
+    piles = [CentrePile(Pile.LEFT, LEFT).look(time)]
+    shown = card(name, time=time)
+    look = SimpleNamespace(time=time, faces=[shown], unmoved={}, opening=False, piles=piles)
+    associate(FITTED.same_card, {buried: 1} | dict.fromkeys(others), look)
+    return buried.last is shown
+
+
+def test_a_card_that_never_lay_free_shows_again_only_as_a_misfit_is_taken_back():
+    assert goes_on_with(Track(card("JD", handled=0.3)), "JD", time=2)
+    assert not goes_on_with(Track(card("JD", handled=0.3)), "JD", time=14)
+
+
+def test_a_card_that_flies_in_is_not_the_one_like_it_that_lies_beneath():
+    flying, buried = Track(card("AS", 0.6j, 0.2, time=1.9)), Track(card("AC", time=1))
+    flying.add(card("AS", 0.2j, 0.2, time=1.95))
+    for look in range(1, 8):
+        buried.add(card("AC", time=1 + look / 20))
+    buried.landing = Landing(1.0, certain=True)
+    assert not goes_on_with(buried, "AC", time=2, others=[flying])
+    assert goes_on_with(buried, "AC", time=2.5)
 
 
 def test_garbled_looks_do_not_undo_a_sure_reading():

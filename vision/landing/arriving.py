@@ -14,7 +14,7 @@ _FOLLOWED = 0.3  # no card can slip in beneath one that was in sight, alone, for
 _MOMENT = 2.5  # frames; a card that is out of sight for no longer was followed without a break
 _SINKING = 0.05  # from the last glimpse of a card to its landing
 _REACHING = 0.15  # from the pile's hiding to a landing
-_LINGERING = 0.8  # how long a card usually stays hidden, where it does for long
+_LINGERING = 0.6  # how long a card usually stays hidden, where it does for long
 _LONG_HIDDEN = 0.5  # beyond this, a card that was found lying there is timed much earlier
 _STIRRED = 0.12  # card lengths by which the outline of a card at rest may move under a hand
 

@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from typing import TypeAlias
 
 from vision.fitted import Features, Judge
-from vision.landing.blurs import comes_into_focus
+from vision.landing.blurs import comes_into_focus, flew_in_as
 from vision.landing.looks import Look
 from vision.landing.tracks import LIKELY, TRAVELLED, Track
 from vision.reading.readings import JOKER_FACE, FaceOdds
@@ -19,6 +19,7 @@ _NEAR = 1.6  # card lengths within which a card that may move is looked for
 _JUST_THERE = 0.12  # the same for a buried one
 _AWAY = 0.5  # seconds out of sight, after which a card's earlier path may be another approach
 _DEEP = 3  # a card under this many is not followed on, lest a new one be taken for it
+_TAKING_BACK = 6.0  # seconds within which a misfit is taken off the card that it covered
 _ALIKE = 0.02  # the agreement that makes any other card worth considering
 _WRONG_SUIT = 0.01  # the odds that a real card's suit is misread, however sure the reader is
 _NEW = 8  # a track's links are weighed again with each of this many readings
@@ -127,11 +128,13 @@ def associate(model: Judge, depths: Depths, look: Look) -> list[Track]:
 
 def _carry_on(depths: Depths, new: list[Track], look: Look) -> list[Track]:
     """Take from ``new`` the cards that older tracks are linked to. Returns those tracks."""
+    in_the_air = [track for track, depth in depths.items() if depth is None]
     merits = {
         (old, each): chance + _REPORTED_FIRST * bool(old.report)
         for each in new
         for old, chance in each.earlier.items()
-        if chance > LIKELY and (depths[old] or 0) < _DEEP
+        if chance > LIKELY and _may_show_again(old, depths[old] or 0, look.time)
+        if not (depths[old] and any(flew_in_as(loose, each.first, look) for loose in in_the_air))
     }
     went_on = []
     for old, each in sorted(merits, key=merits.__getitem__, reverse=True):
@@ -140,6 +143,13 @@ def _carry_on(depths: Depths, new: list[Track], look: Look) -> list[Track]:
             new.remove(each)
             went_on.append(old)
     return went_on
+
+
+def _may_show_again(old: Track, depth: int, time: float) -> bool:
+    """One that never lay free may have been held or misread, and a card like it be a new one."""
+    if depth == 0 or old.landing.certain:
+        return depth < _DEEP
+    return depth == 1 and time - old.last.time < _TAKING_BACK
 
 
 def _bring_into_focus(depths: Depths, new: list[Track], look: Look) -> list[Track]:

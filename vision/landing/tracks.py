@@ -56,6 +56,7 @@ class Landing:
 
     chance: float = 0.0
     certain: bool = False
+    lay: bool = False  # it was all but certain, at some time
 
 
 @dataclass(eq=False)
@@ -65,6 +66,7 @@ class Report:
     sighting: Sighting
     hidden_since: float  # when the pile was last seen before it
     face: int = 0
+    read_since: float = -math.inf  # earlier readings of its track were of another card
 
 
 @dataclass(eq=False)
