@@ -9,7 +9,7 @@ from typing import NamedTuple
 from referee.calling.reasons import Reason
 from referee.calling.rulings import Ruling
 from referee.cards import Card
-from referee.events import Kind, Tally
+from referee.events import Kind, Tally, opponent
 from referee.inference import habits
 from referee.inference.belief import Belief
 from referee.inference.evidence import Arrival
@@ -57,6 +57,20 @@ class Candidate:
                 landed += history.weight
                 theirs += history.weight * (move.laid.player == player)
         return theirs / landed
+
+    def chance_against_a_swap(self, player: int) -> float:
+        """The same, allowing that it is the other's and one of the other's cards is theirs.
+
+        Such histories have the same counts, so the belief keeps only one of them.
+        """
+        believed, seen, other = self.chance_of_player(player), self.seen, opponent(player)
+        as_seen = seen.by(player) / (seen.by(1) + seen.by(2) or 1)
+        if believed <= as_seen or not (seen.sighting.filmed and as_seen):
+            return believed
+        moved = zip(self.deal.arrivals, self.history.moves, strict=True)
+        others = (each for each, move in moved if move.laid and move.laid.player == other)
+        odds = sum(each.by(player) / each.by(other) for each in others if each.by(other))
+        return max(believed / (1 + odds * (1 - as_seen) / as_seen), as_seen)
 
     def likeliest_besides(self, kind: Kind) -> Move | None:
         moves = (history.moves[self._place] for history in self.deal.belief)

@@ -13,7 +13,7 @@ from referee.inference import habits
 from referee.inference.moves import Move
 
 # The chance that each call must have
-_FOUL = 0.97  # a false foul costs far more than a missed one
+_FOUL = 0.96  # a false foul costs far more than a missed one
 _LATE = 0.7  # the cure is the same as for a foul, and nobody is blamed
 _LONE_FLIP = 0.95  # for a flip whose partner has not come
 _AT_ONCE = 0.7  # for a play, while vision may yet think again
@@ -204,9 +204,10 @@ def _player(card: Candidate) -> int | None:
         return seen.told.player or _owner_of_the_unowned(card)
     if not (seen.may_be_by(player) or card.move.uncovered):
         return opponent(player)
-    said = card.old.player if card.old else None
-    needed = _PLAYER if said or card.deal.now >= seen.read_again_at else _SURE_PLAYER
-    return player if card.chance_of_player(player) > needed else said
+    if said := card.old and card.old.player:
+        return player if card.chance_of_player(player) > _PLAYER else said
+    needed = _PLAYER if card.deal.now >= seen.read_again_at else _SURE_PLAYER
+    return player if card.chance_against_a_swap(player) > needed else None
 
 
 def _owner_of_the_unowned(card: Candidate) -> int | None:
