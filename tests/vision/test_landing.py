@@ -185,9 +185,11 @@ def test_a_card_that_never_lay_free_shows_again_only_as_a_misfit_is_taken_back()
     assert not goes_on_with(Track(card("JD", handled=0.3)), "JD", time=14)
 
 
-def test_a_card_that_flies_in_is_not_the_one_like_it_that_lies_beneath():
+@pytest.mark.parametrize("slowed", [False, True])
+def test_a_card_that_flies_in_is_not_the_one_like_it_that_lies_beneath(slowed):
     flying, buried = Track(card("AS", 0.6j, 0.2, time=1.9)), Track(card("AC", time=1))
-    flying.add(card("AS", 0.2j, 0.2, time=1.95))
+    for time in (1.95, 1.97)[: 1 + slowed]:
+        flying.add(card("AS", 0.2j, 0.2, time=time))
     for look in range(1, 8):
         buried.add(card("AC", time=1 + look / 20))
     buried.landing = Landing(1.0, certain=True)

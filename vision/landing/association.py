@@ -134,7 +134,7 @@ def _carry_on(depths: Depths, new: list[Track], look: Look) -> list[Track]:
         for each in new
         for old, chance in each.earlier.items()
         if chance > LIKELY and _may_show_again(old, depths[old] or 0, look.time)
-        if not (depths[old] and any(flew_in_as(loose, each.first, look) for loose in in_the_air))
+        if not (depths[old] and any(flew_in_as(loose, each.first) for loose in in_the_air))
     }
     went_on = []
     for old, each in sorted(merits, key=merits.__getitem__, reverse=True):

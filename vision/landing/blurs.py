@@ -44,9 +44,9 @@ def comes_into_focus(glimpse: Track, card: Spotted, look: Look) -> bool:
     return (brief or is_blur(glimpse)) and odds.chance_of_its_like(face) > LIKELY
 
 
-def flew_in_as(glimpse: Track, card: Spotted, look: Look) -> bool:
+def flew_in_as(glimpse: Track, card: Spotted) -> bool:
     """Whether a card of that rank was on its way there, so that this is no buried one."""
-    if not (glimpse.odds and card.reading and comes_into_focus(glimpse, card, look)):
+    if not (glimpse.odds and card.reading and 0 < card.time - glimpse.last.time < _NEXT_LOOK):
         return False
     nearer = abs(glimpse.first.place - card.place) - abs(glimpse.last.place - card.place)
     return nearer > _SETTLING and card.reading.odds.rank_chance(glimpse.odds.best) > LIKELY

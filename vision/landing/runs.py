@@ -9,15 +9,15 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from vision.landing.looks import CORE, SURE_READING, PileLook, Spotted
+from vision.landing.looks import CORE, PileLook, Spotted
 from vision.landing.tracks import Track
 from vision.reading.readings import JOKER_FACE
 
 OF_A_RUN = 0.15  # the chance that the earlier part was a card of its own
-_PLAINLY = 0.9  # the chance of its rank, at which a reading may be of one
+_PLAINLY = 0.9  # the chance of its rank, at which a card is plainly read
 _DRAWN_BACK = 0.12  # card lengths from where a card was laid, at which the hand shows its next
 _LAID = 0.3  # card lengths from the pile's centre, within which a card may have been laid
-_QUICK = 1.0  # seconds; a card that is read for sure only later had been lying there
+_QUICK = 1.0  # seconds; a card that is plainly read only later had been lying there
 _UNREAD = 0.02  # the chance of a rank that is only a guess
 
 
@@ -30,11 +30,11 @@ class Earlier(NamedTuple):
 
 
 def earlier_card(track: Track, pile: PileLook, since: float) -> Earlier | None:
-    """What the track may have followed onto the pile, before its present card was read for sure."""
-    if track.odds is None:
+    """What the track may have followed onto the pile, before its present card was plainly read."""
+    if track.odds is None or track.odds.best_rank_chance < _PLAINLY:
         return None
     face, steps = track.odds.best, [step for step in track.steps if step.time >= since]
-    shown = next((step for step in steps if _chance_of(face, step) > SURE_READING), None)
+    shown = next((step for step in steps if _chance_of(face, step) > _PLAINLY), None)
     if shown is None or shown.time > steps[0].time + _QUICK:
         return None
     before = [step for step in steps[: steps.index(shown)] if pile.distance(step) < CORE]

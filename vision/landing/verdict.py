@@ -46,8 +46,8 @@ def weigh_landing(model: Judge, question: Question) -> Landing:
     features = landing_features(track, question.stack, question.tracks, question.look)
     [chance] = model.chances([features], [question])
     if any(turned_out_to_be(track, later) for later in question.tracks):
-        chance = min(chance, OF_A_RUN * is_legible(track))
-    elif track.still.let_go and chance > _AGREED:
+        return Landing(min(chance, OF_A_RUN * is_legible(track)))
+    if track.still.let_go and chance > _AGREED:
         return LANDED
     lay = track.landing.lay or (chance > _LAY and track.report is not None)
     return Landing(min(max(chance, _ONCE_IT_LAY * lay), _STILL_HELD), lay=lay)
