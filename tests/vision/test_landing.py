@@ -288,6 +288,17 @@ def test_a_pile_is_looked_at_when_it_changes_and_not_for_what_moves_elsewhere():
     assert needs_look(pile, motion.footage, 0.15)
 
 
+@pytest.mark.parametrize(("name", "follows"), [("5C", True), ("5C~2S", False)])
+def test_a_pile_follows_a_card_beside_it_but_not_a_patch_of_glare(name, follows):
+    motion, pile = Motion(), CentrePile(Pile.LEFT, LEFT)
+    motion.add(0, picture(LEFT))
+    shown = card(name, 0.65, time=2)
+    still = StillCard(shown, shown, since=0, coming=True)
+    still.add(shown, shown)
+    pile.note_look([still], motion, Script(), 2)
+    assert (pile.centre != LEFT) == follows
+
+
 def test_repeated_frames_are_passed_over():
     motion = Motion()
     kept = [motion.add(n * FRAME, picture(n // 3 * 0.1 - 2)) for n in range(60)]

@@ -36,6 +36,7 @@ _SPREAD = 0.12  # from the centre at which cards land, until some have
 _FLAT = 1.05  # times the size of the pile's cards, above which one may be in the air
 _EMPTY = 0.35  # of stillness with no card in sight, before a pile is empty
 _EMPTY_BESIDE_ARM = 3.0  # the same where an arm may be hiding it
+_LEGIBLE = 0.9  # the chance of its rank that shows an outline to be of a card
 _ASTRAY = 0.7  # without a reading, after which a pile may have moved
 
 
@@ -124,13 +125,18 @@ class CentrePile:
             self.gone, self._back, self._card_seen_at = None, None, time
             if faces[0].card.size < _FLAT * self.size:
                 faces[0].note_stillness(self.moved_at)
-            if faces[0].lies or faces[0].let_go:
+            if (faces[0].lies or faces[0].let_go) and not self._may_be_glare(faces[0]):
                 self._follow(faces[0])
                 self._note_lying(faces[0], motion, hands, time)
         elif near and (reading := near[0].reading) and not reading.is_held:
             self._note_back(near[0].card, time)
         else:
             self._note_no_card(motion, time)
+
+    def _may_be_glare(self, still: StillCard) -> bool:
+        """A bright patch beside the pile keeps as still as a card, but reads as none for sure."""
+        legible = still.reading is not None and still.reading.odds.best_rank_chance > _LEGIBLE
+        return self.distance(still.card) > CORE and not legible
 
     def _follow(self, still: StillCard) -> None:
         """A pile drifts with the cards that are laid on it."""
