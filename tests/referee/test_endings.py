@@ -41,6 +41,13 @@ def test_a_slow_pair_of_flips_is_not_taken_for_leftovers():
     assert not winners(play(PERHAPS_OUT + flips, until=8, rules=SHORT))
 
 
+def test_a_win_does_not_show_which_of_two_doubtful_cards_was_the_winners():
+    doubtful = "1 left 6S camera origins=[0.6,0.4,0]; 1.8 left 7D camera origins=[0.45,0.55,0];"
+    sure = "2.6 left 8C 1 hand camera; 3.4 left 9D 1 hand camera; 5 left empty; 5 right empty"
+    game = play(START + doubtful + sure, until=20, rules=SHORT)
+    assert [call.player for call in game.rulings()[2:]] == [None, None, 1, 1, 1]
+
+
 def test_a_last_card_that_lost_a_race_is_no_sign_that_the_other_was_dealt_short():
     raced = "1 left 6S 1; 1.5 left 7D 1; 2 right 10D 2; 2.3 right 8H 1; 4 left 6D 2; 5 right 10D;"
     assert winners(play(START + raced + "8 left 5S 1", until=12, rules=SHORT)) == [1]
