@@ -12,9 +12,11 @@ from referee.events import Pile, Sighting, View
 from session.pipeline.checkup import lasting_advice
 from tests.footage import demo_pictures, write_video
 from vision.frames import Frame
+from vision.landing.runs import OF_A_RUN
 from vision.quality.advice import Advice
 from vision.quality.faults import Faults, TableView
 from vision.quality.inspector import Inspector
+from vision.quality.sureness import Sureness
 from vision.reading.black_decks import negative
 from vision.reading.letters import Letters
 from vision.reading.signs import SIGNS, DeckLetters
@@ -247,3 +249,11 @@ def test_letters_that_were_wrongly_chosen_are_pointed_out_until_they_are_put_rig
     assert camera.show(still) is Advice.OTHER_LETTERS
     camera.watcher.letters.chosen = Letters.ENGLISH
     assert camera.show(still) is None
+
+
+@pytest.mark.parametrize(("landed", "counts"), [(0.5, True), (OF_A_RUN, False)])
+def test_a_first_reading_that_was_likely_of_the_next_card_is_no_doubtful_landing(landed, counts):
+    sureness = Sureness()
+    first = Sighting(1, Pile.LEFT, View.CARD, Card.parse("4C"), landed=0.9, read=0.99)
+    sureness.hear([first, replace(first, landed=landed, revises=True)])
+    assert bool(sureness.unsure_share(3)) == counts

@@ -11,6 +11,7 @@ from dataclasses import dataclass
 
 from referee.cards import RANKS, Card
 from referee.events import Pile, Sighting
+from vision.landing.runs import OF_A_RUN
 from vision.reading.readings import Reading
 
 _READ = 0.9  # the chance of its rank, above which a card counts as read surely
@@ -44,8 +45,8 @@ class Sureness:
     def hear(self, sightings: Iterable[Sighting]) -> None:
         for sighting in sightings:
             key = (sighting.time, sighting.pile)
-            if sighting.read is None or sighting.landed is None:
-                if sighting.revises:  # it was only held there
+            if sighting.read is None or sighting.landed is None or sighting.landed <= OF_A_RUN:
+                if sighting.revises:  # it was only held there, or was likely the next card
                     self._landings.pop(key, None)
             elif key in self._landings or not (sighting.revises or sighting.found):
                 sure = sighting.read > _READ and sighting.landed > _LANDED
