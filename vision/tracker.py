@@ -125,23 +125,26 @@ class Tracker:
         if reviewed := self.origins.is_due(track, self._look):
             self.origins.weigh(self._question(track, stack))
         if track.report.sighting.doubtful:
-            yield from self._part_run(track, stack)
+            if covered := self._part_run(track, stack):
+                yield replace(covered, revises=True)
+                yield track.report.sighting
             yield from self._revise(track, self._sighting(track))
         if reviewed:
             yield from self._reconsider_players()
 
-    def _part_run(self, track: Track, stack: Stack, revises: bool = True) -> Iterator[Sighting]:
-        """Leave the top card's report to a card that it may have covered, and report it anew."""
+    def _part_run(self, track: Track, stack: Stack) -> Sighting | None:
+        """A card that the top one may have covered. It takes over the report's time."""
         report = track.report
         assert report
-        earlier = runs.earlier_card(track, stack.pile, report.read_since)
-        if earlier and track is stack.top:
-            first = report.sighting
-            yield replace(reports.as_earlier(first, earlier), revises=revises)
-            time = round(max(earlier.until, first.time + 0.001), 3)
-            report.sighting, report.read_since = replace(first, time=time), earlier.until
-            report.sighting = self._sighting(track)
-            yield report.sighting
+        if track is not stack.top:
+            return None
+        if (earlier := runs.earlier_card(track, stack.pile, report.read_since)) is None:
+            return None
+        first = report.sighting
+        time = round(max(earlier.until, first.time + 0.001), 3)
+        report.sighting, report.read_since = replace(first, time=time), earlier.until
+        report.sighting = self._sighting(track)
+        return reports.as_earlier(first, earlier)
 
     def _least(self, track: Track) -> float:
         """Below this chance of having landed, a reported card is retracted."""
@@ -252,7 +255,9 @@ class Tracker:
         self._loose.remove(track)
         stack.cards.append(track)
         stack.view, stack.seen_at = View.CARD, max(stack.seen_at, track.last.time)
-        yield from list(self._part_run(track, stack, revises=False)) or [report.sighting]
+        if covered := self._part_run(track, stack):
+            yield covered
+        yield report.sighting
         yield from self._reconsider_players()
 
     def _reconsider_players(self) -> Iterator[Sighting]:

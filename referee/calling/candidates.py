@@ -85,7 +85,7 @@ class Candidate:
 
     @property
     def taken_back(self) -> bool:
-        return Kind.TAKE_BACK in self._next_moves()
+        return any(each.kind is Kind.TAKE_BACK for each in self._next_moves())
 
     @property
     def just_taken_back(self) -> bool:
@@ -113,8 +113,7 @@ class Candidate:
     @property
     def lies_between_equals(self) -> bool:
         """Then it fits them a rank up or a rank down, and the belief has kept only one of those."""
-        on, later = self.move.on, self.history.moves[self._place + 1 :]
-        above = (each.laid for each in later if each.on and each.on.cause == self.seen.cause)
+        on, above = self.move.on, (each.laid for each in self._next_moves())
         return any(on and laid and laid.ranks == on.ranks for laid in above)
 
     @property
@@ -165,6 +164,6 @@ class Candidate:
         time = self.move.laid.time if self.move.laid and self.move.uncovered else seen.time
         return Ruling(kind, time, reason, seen.cause, seen.sighting.pile, *details)
 
-    def _next_moves(self) -> list[Kind | None]:
+    def _next_moves(self) -> list[Move]:
         later = self.history.moves[self._place + 1 :]
-        return [each.kind for each in later if each.on and each.on.cause == self.seen.cause]
+        return [each for each in later if each.on and each.on.cause == self.seen.cause]
