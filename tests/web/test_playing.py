@@ -91,6 +91,7 @@ def test_a_card_whose_player_was_not_seen_puts_both_counts_in_doubt(family, visi
     family.lay(PLAYS + "2.5 right JD")
     counts = ["18 cards left, or 17", "19 cards left, or 18"]
     expect(visit("#/play").locator(".count")).to_have_text(counts)
+    expect(visit("overlay").locator(".side b")).to_have_text(["18 or 17", "19 or 18"])
 
 
 def test_no_key_ends_a_game_without_asking(family, visit):

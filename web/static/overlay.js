@@ -1,7 +1,7 @@
 // A score strip on a transparent page, for a browser source in OBS.
 import { watchState } from "./lib/state.js";
 import { cardChip } from "./parts/cards.js";
-import { bannerView, cardsLeft, fitted, matchScore } from "./parts/table.js";
+import { bannerView, cardsLeft, countDoubt, fitted, matchScore } from "./parts/table.js";
 import { html, nothing, render } from "./vendor/lit.js";
 
 const QUIET = ["idle", "play", "flip", "unsure", "take_back"];
@@ -10,7 +10,8 @@ const main = /** @type {HTMLElement} */ (document.querySelector("main"));
 /** @param {Api.PlayerState} player */
 const side = (player) =>
   html`<p class="side seat-${player.seat}">
-    <bdi .style=${fitted(player.name)}>${player.name}</bdi> <b>${cardsLeft(player)}</b>
+    <bdi .style=${fitted(player.name)}>${player.name}</bdi>
+    <b>${cardsLeft(player)} <small>${countDoubt(player)}</small></b>
   </p>`;
 
 /** @param {Api.LiveState} state */

@@ -21,11 +21,16 @@ function fittedName(/** @type {string} */ name) {
 /** One number, since a range would be read as a score: the most that they can hold. */
 export const cardsLeft = (/** @type {Seat} */ { cards_left: most }) => String(most ?? "?");
 
-/** What that number counts, and any doubt about it. */
-export function countLabel(/** @type {Seat} */ { cards_left: most, fewest_left: fewest }) {
-  const label = `${most === 1 ? "card" : "cards"} left`;
-  if (most === null || fewest === null || fewest === most) return label;
-  return `${label}, or ${most - fewest === 1 ? fewest : "fewer"}`;
+/** Any doubt about that number. */
+export function countDoubt(/** @type {Seat} */ { cards_left: most, fewest_left: fewest }) {
+  if (most === null || fewest === null || fewest === most) return "";
+  return `or ${most - fewest === 1 ? fewest : "fewer"}`;
+}
+
+/** What that number counts, and the doubt. */
+export function countLabel(/** @type {Seat} */ seat) {
+  const [label, doubt] = [`${seat.cards_left === 1 ? "card" : "cards"} left`, countDoubt(seat)];
+  return doubt ? `${label}, ${doubt}` : label;
 }
 
 /** @type {(seat: Seat, index: number, computer?: Api.ComputerState | null) => unknown} */
