@@ -1,8 +1,4 @@
-"""People's corrections, and what they say of each card.
-
-A correction is certain and final. The calls that people could see, and left alone, are taken as
-agreed, so the referee cannot bend other cards to undo it.
-"""
+"""People's corrections, and what they say of each card. A correction is certain and final."""
 
 from __future__ import annotations
 
@@ -11,6 +7,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
+from referee.agreement import Agreement
 from referee.calling.reasons import Plain
 from referee.errors import InputError
 from referee.events import (
@@ -25,7 +22,6 @@ from referee.events import (
     Sighting,
     View,
 )
-from referee.inference import habits
 from referee.inference.evidence import Testimony
 
 _JUST_BEFORE = 0.01  # seconds between an added card and the call that it goes before
@@ -50,12 +46,12 @@ class Amended(NamedTuple):
 
 @dataclass(frozen=True)
 class Correction:
-    """A command that stands. ``agreed`` is the calls on the game's cards when it was given."""
+    """A command that stands. ``standing`` is the game's calls when it was given."""
 
     place: int
     command: Command
     target: Call | None
-    agreed: Sequence[Call] = ()
+    standing: Sequence[Call] = ()
 
     @property
     def is_verdict(self) -> bool:
@@ -75,12 +71,23 @@ class Correction:
     @property
     def loser_of_a_card(self) -> int | None:
         """The player from whose count it takes a card."""
-        target, command = self.target, self.command
-        if target is None or target.kind not in LANDINGS:
-            return None
-        given_away = command.action is Action.WRONG_PLAYER and command.player != target.player
-        taken = given_away or command.action in (Action.REMOVE, Action.WAS_FLIP)
-        return target.player if taken else None
+        taken = self._gives_a_card or self.command.action in (Action.REMOVE, Action.WAS_FLIP)
+        return self.target.player if taken and self.target and self._is_about_a_card else None
+
+    @property
+    def gainer_of_a_card(self) -> int | None:
+        """The player to whose count it adds one."""
+        gained = self._gives_a_card or self.command.action is Action.ADD_CARD
+        return self.command.player if gained else None
+
+    @property
+    def _is_about_a_card(self) -> bool:
+        return self.target is not None and self.target.kind in LANDINGS
+
+    @property
+    def _gives_a_card(self) -> bool:
+        another = self.target is not None and self.command.player != self.target.player
+        return self.command.action is Action.WRONG_PLAYER and self._is_about_a_card and another
 
 
 def is_starter(call: Call) -> bool:
@@ -111,7 +118,7 @@ class Amendments:
     def __init__(self, corrections: Iterable[Correction] = ()) -> None:
         self.commands: dict[int, Command] = {}  # by place: those that are about the game
         self.struck: set[tuple[Kind, int]] = set()  # removed calls that are about no card
-        self._agreed: dict[int, Testimony] = {}  # by cause
+        self._agreement = Agreement()
         self._on_card: dict[int, list[Correction]] = defaultdict(list)
         self._added: dict[int, Sighting] = {}  # by the place of the command
         self._goes_before: dict[int, int] = {}  # likewise: the place at which it is laid
@@ -125,7 +132,7 @@ class Amendments:
         return sorted(kept, key=lambda each: each[1].sighting.time)
 
     def amended(self, place: int, sighting: Sighting) -> Amended:
-        told = self._agreed.get(place, Testimony())
+        told = self._agreement.on(place, sighting)
         amended = Amended(sighting, _added_card(told, sighting) if place in self._added else told)
         for correction in self._on_card.get(place, ()):
             amended = _corrected(amended, correction)
@@ -136,7 +143,8 @@ class Amendments:
         if correction.is_about_the_game:
             self.commands[correction.place] = command
             return
-        self._agree(correction)
+        self._agreement.take(correction.place, command, target, correction.standing)
+        self._agreement.move_a_card(correction.loser_of_a_card, correction.gainer_of_a_card)
         if command.action is Action.ADD_CARD:
             self._add(correction)
         elif target:
@@ -145,14 +153,6 @@ class Amendments:
                 self.struck.add((target.kind, target.cause))
             if command.action is Action.REMOVE and target.kind in RESULTS:
                 self.commands.pop(target.cause, None)
-
-    def _agree(self, correction: Correction) -> None:
-        loser = correction.loser_of_a_card
-        for call in correction.agreed:
-            counted = self._agreed.get(call.cause, Testimony()).counted | {loser or 0} - {0}
-            open_to_doubt = call.kind is Kind.UNSURE or _may_be_partner(call, correction)
-            kind = None if open_to_doubt else call.kind
-            self._agreed[call.cause] = Testimony(False, True, kind, call.player, counted=counted)
 
     def _add(self, correction: Correction) -> None:
         command, target, place = correction.command, correction.target, correction.place
@@ -166,20 +166,9 @@ class Amendments:
         self._added[place] = card
 
 
-def _may_be_partner(call: Call, correction: Correction) -> bool:
-    """A card that turns out to be a flip may have had its partner taken for a play too."""
-    command, target = correction.command, correction.target
-    added_flip = command.action is Action.ADD_CARD and not command.player
-    if target is None or call.kind is not Kind.PLAY:
-        return False
-    pile = command.pile if added_flip else target.pile
-    beside = call.pile is not pile and abs(call.time - target.time) < habits.FLIP_PAIR
-    return beside and (added_flip or command.action is Action.WAS_FLIP)
-
-
 def _added_card(told: Testimony, sighting: Sighting) -> Testimony:
     kind, ruled = (Kind.PLAY, Kind.PLAY) if sighting.player else (Kind.FLIP, None)
-    return Testimony(True, True, kind, sighting.player, ruled, added=True, counted=told.counted)
+    return Testimony(True, True, kind, sighting.player, ruled, added=True, short=told.short)
 
 
 def _corrected(amended: Amended, correction: Correction) -> Amended:
@@ -190,7 +179,7 @@ def _corrected(amended: Amended, correction: Correction) -> Amended:
     if kind not in _ON_CARDS:
         ended = kind in (*RESULTS, Kind.ROUND) and command.action is Action.REMOVE
         return Amended(sighting, replace(told, not_last=told.not_last or ended))
-    told = replace(told, corrected=True, in_game=True)
+    told = replace(told, corrected=True, in_game=True, excused=False, unlanded=False)
     match command.action:
         case Action.REMOVE:
             told = replace(told, removed=True)

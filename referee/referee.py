@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import bisect
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
 from referee import corrections
@@ -11,7 +11,6 @@ from referee.calling.rulings import RESULT, Ruling, Subject
 from referee.corrections import Amendments, Correction
 from referee.errors import InputError
 from referee.events import (
-    LANDINGS,
     PROMPTS,
     Action,
     Call,
@@ -57,17 +56,25 @@ class Referee:
 
     @classmethod
     def restore(
-        cls, rules: Rules, events: Iterable[Event], calls: Iterable[Call], withdrawn: Iterable[int]
+        cls,
+        rules: Rules,
+        events: Iterable[Event],
+        calls: Iterable[Call],
+        withdrawn: Iterable[int],
+        stood: Mapping[int, range],
     ) -> Referee:
-        """Take up a stored log. Its calls stand as made, until a correction touches them."""
+        """Take up a stored log. Its calls stand as made, until a correction touches them.
+
+        ``stood`` has, by a call's id, the places of the events that came while it stood.
+        """
         referee = cls(rules)
         referee.events += events
         referee._ledger = Ledger(calls, withdrawn)
         referee._starts = referee._stored_starts()
         for place, event in enumerate(referee.events):
             if isinstance(event, Command) and event.action not in _CLOCK:
-                referee._note(place, event, referee.calls.get(event.call or 0))
-        referee._recall_what_was_agreed()
+                standing = (call for call in referee.calls.values() if place in stood[call.id])
+                referee._note(place, event, referee.calls.get(event.call or 0), standing)
         referee._resume(referee._judged(referee._starts[-1] if referee._starts else None))
         return referee
 
@@ -177,7 +184,7 @@ class Referee:
     ) -> list[Change]:
         is_latest = number == self._starts[-1]
         before = self._said.get(number) if is_latest else self._said_by(self._judged(number))
-        correction = self._note(place, command, target)
+        correction = self._note(place, command, target, self._ledger.of_game(number).values())
         if correction is None:
             return []
         if is_latest and correction.place == place and correction.is_about_the_game:
@@ -192,7 +199,9 @@ class Referee:
             number, correction, before or NOTHING_SAID, self._said_by(judge), command.time
         )
 
-    def _note(self, place: int, command: Command, target: Call | None) -> Correction | None:
+    def _note(
+        self, place: int, command: Command, target: Call | None, standing: Iterable[Call]
+    ) -> Correction | None:
         """Returns the correction that now stands, or the one that has been undone."""
         number = self._game_at(target.game if target else place)
         if command.action is Action.UNDO:
@@ -203,7 +212,8 @@ class Referee:
             undone = latest[-1]
             self._corrections.remove(undone)
             return undone
-        self._corrections.append(Correction(place, command, target, self._cards_of(number)))
+        of_the_game = [call for call in standing if call.game == number]
+        self._corrections.append(Correction(place, command, target, of_the_game))
         return self._corrections[-1]
 
     def _stored_starts(self) -> list[int]:
@@ -212,21 +222,6 @@ class Referee:
         removed = (self.calls.get(c.call or 0) for c in commands if c.action is Action.REMOVE)
         emptied = {call.game for call in removed if call and call.cause == call.game}
         return sorted(self._ledger.games() | emptied)
-
-    def _recall_what_was_agreed(self) -> None:
-        """A stored log has only today's standing calls, which stand in for those at each fix."""
-        later: set[int] = set()
-        for index, correction in reversed(list(enumerate(self._corrections))):
-            agreed = [
-                c for c in correction.agreed if c.cause < correction.place and c.cause not in later
-            ]
-            self._corrections[index] = replace(correction, agreed=agreed)
-            if correction.target and not correction.is_about_the_game:
-                later.add(correction.target.cause)
-
-    def _cards_of(self, number: int | None) -> list[Call]:
-        calls = self._ledger.of_game(number).values() if number is not None else ()
-        return [call for call in calls if call.kind in LANDINGS]
 
     def _game_at(self, place: int) -> int | None:
         """The number of the game that holds a place in the log, or else of the first game."""

@@ -4,9 +4,10 @@ import json
 from dataclasses import replace
 
 from referee.cards import Card
-from referee.events import Action, Command, Origin, Pile, Sighting, Tick, View, known_at
+from referee.events import Action, Change, Command, Origin, Pile, Sighting, Tick, View, known_at
 from referee.referee import Referee
 from referee.rules import Rules
+from session.storage.entries import Log, to_entry
 
 NAMES = ("<b>Zoë</b>", "李")
 START = "0 left 5H side; 0.2 right 9C side;"
@@ -79,3 +80,11 @@ def command(referee, action, about=None, card=None, pile=None, player=None):
 def tell(referee, *what, **details):
     referee.feed(command(referee, *what, **details))
     return referee
+
+
+def stored(referee):
+    """Its log, as it is read back from the entries."""
+    again, items = Referee(referee.rules), []
+    for event in referee.events:
+        items += [event, *again.feed(event), *map(Change, again.amended)]
+    return Log.read(map(to_entry, items))

@@ -101,7 +101,7 @@ def foul(card: Candidate) -> Ruling | None:
         return None
     reason = Landed(card.seen.card, card.beneath, 1, card.seen.told.ruled, None, card.move.offence)
     if not card.seen.told.ruled:
-        if card.is_lawless or _has_joker(card):
+        if card.is_lawless or card.seen.told.excused or _has_joker(card):
             return None
         if not (card.was_called(Kind.FOUL) or _may_accuse(card)):
             return None

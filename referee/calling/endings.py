@@ -79,7 +79,9 @@ def outlook(
     dawdled = seen.sighting.filmed and _pause_before(deal, best, place) > habits.DAWDLING * patience
     leftover = signs.shout != player and _may_be_a_leftover(best.moves[place], dawdled)
     not_theirs = signs.shout != player and _is_plainly_the_others(best.moves[place], seen, player)
-    if out[player] >= needed and deal.now >= let_go and not (contested or leftover or not_theirs):
+    short = player in seen.told.short and best.position.left[player - 1] > 0
+    doubted = contested or leftover or not_theirs or short
+    if out[player] >= needed and deal.now >= let_go and not doubted:
         return Outlook(GoingOut(player, seen, best.position))
     waited = deal.now >= marks[_ASKING_MARK] or bool(signs.shout)
     return Outlook(None, waited and sum(out.values()) > _WORTH_ASKING, (let_go, *marks))

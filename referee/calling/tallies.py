@@ -20,7 +20,7 @@ class _Range(NamedTuple):
 
 def tally_of(deal: Deal, out: int | None, missed: int, after_gap: bool) -> Tally:
     """``out`` is who has been called as out. ``missed`` cards may have gone by unseen."""
-    positions = _likely(_as_called(deal, out))
+    positions = [_ended_as_called(each, out) for each in _likely(_as_called(deal, out))]
     one, two = (
         _Range(0, 0) if player == out else _widest(positions, player, missed) for player in PLAYERS
     )
@@ -45,6 +45,13 @@ def _as_called(deal: Deal, out: int | None) -> Belief:
             return deal.belief
         agreeing = [each for each in deal.belief if each.moves[-1].kind is last.kind]
     return tuple(agreeing) or deal.belief
+
+
+def _ended_as_called(position: Position, out: int | None) -> Position:
+    """Only a call says that a player is out, if by the count they still hold a card."""
+    if position.out is None or (out is None and position.to_go(position.out) <= 0):
+        return position
+    return position._replace(out=out)
 
 
 def _likely(belief: Belief) -> list[Position]:

@@ -255,7 +255,7 @@ def _goings_out(
         owned = laid if laid.player else laid._replace(player=player)
         ended = after if laid.player else after.take_back(pile).lay(pile, owned)
         if seen.in_deck:
-            share = deals.last_card_share(ended, player, exact=player in seen.told.counted)
+            share = deals.last_card_share(ended, player)
             share = min(share, _SUREST_END) if seen.told.in_game else share
         else:
             share = ended.to_go(player) <= 0  # the computer never misdeals

@@ -22,13 +22,10 @@ def may_end(after: Position) -> bool:
     return not after.known or min(after.left) <= after.unowned + MOST_MISDEALT
 
 
-def last_card_share(after: Position, player: int, exact: bool = False) -> float:
-    """The chance that the card which the player has just laid was their last.
-
-    With ``exact``, they cannot have gone out before all their cards were seen.
-    """
+def last_card_share(after: Position, player: int) -> float:
+    """The chance that the card which the player has just laid was their last."""
     left = after.left[player - 1]
-    if after.misfits_of(player) or (exact and left > 0):
+    if after.misfits_of(player):
         return 0.0
     if not after.known and left > 0:
         return 1 / (left + 1)

@@ -94,7 +94,9 @@ class Testimony:
     added: bool = False  # vision never saw it
     removed: bool = False
     not_last: bool = False  # nobody went out with it
-    counted: frozenset[int] = frozenset()  # players who lost a card to a correction
+    unlanded: bool = False  # it had no call, and was not missed
+    excused: bool = False  # it passed as unsure, or as a leftover, so nobody is accused on it
+    short: frozenset[int] = frozenset()  # players who do not win with it while a card short
     taker: int | None = None  # who took the pile that it started
 
 
@@ -250,6 +252,7 @@ def weigh(
     sure = 1 - _LEAST_DOUBT * sighting.filmed
     weak = sighting.doubtful
     landed = _chance(sighting.landed, _DOUBTFUL_LANDING if weak and sighting.filmed else sure)
+    landed = 0.0 if told.unlanded else landed
     read = _chance(sighting.read, _DOUBTFUL_READING if weak else sure)
     source = _source(sighting)
     if source.side and not side_piles:

@@ -152,27 +152,31 @@ def from_entry(entry: SightingEntry | TickEntry | CommandEntry | CallEntry) -> E
 
 @dataclass
 class Log:
-    """A session's entries, sorted by what they are."""
+    """A session's entries, sorted by what they are. ``stood`` is as for ``Referee.restore``."""
 
     events: list[Event] = field(default_factory=list)
     calls: dict[int, Call] = field(default_factory=dict)
     withdrawn: set[int] = field(default_factory=set)
+    stood: dict[int, range] = field(default_factory=dict)
 
     @classmethod
     def read(cls, entries: Iterable[Entry]) -> Log:
         """Raises ValueError at the first entry that is out of place."""
-        log = cls()
+        log, made, gone = cls(), dict[int, int](), dict[int, int]()
         for entry in entries:
             if isinstance(entry, WithdrawalEntry):
                 log.withdrawn.add(entry.call)
+                gone[entry.call] = len(log.events)
             elif not isinstance(value := from_entry(entry), Call):
                 log.events.append(value)
             elif 0 < value.id <= len(log.calls) + 1 and 0 <= value.cause < len(log.events):
                 log.calls[value.id] = value
+                made.setdefault(value.id, len(log.events))
                 if value.game == ERASED:
                     log.withdrawn.add(value.id)
             else:
                 raise ValueError(f"call {value.id} is out of order")
+        log.stood = {call: range(made[call], gone.get(call, len(log.events))) for call in made}
         return log
 
     def made(self) -> list[Call]:
@@ -183,4 +187,4 @@ class Log:
         return [call for call in self.made() if call.id not in self.withdrawn]
 
     def referee(self, rules: Rules) -> Referee:
-        return Referee.restore(rules, self.events, self.calls.values(), self.withdrawn)
+        return Referee.restore(rules, self.events, self.calls.values(), self.withdrawn, self.stood)

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from bisect import bisect
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import msgspec
@@ -70,7 +72,18 @@ def excerpt(entries: str, wanted: Wanted) -> Log:
 
     log = Log([_UNREAD] * len(events), withdrawn=withdrawn)
     log.calls = {call.id: call for call in map(read, kept) if isinstance(call, Call)}
+    log.stood = _stood(log.calls, labels, events)
     for place in places:
         if not isinstance(event := read(events[place]), Call):
             log.events[place] = event
     return log
+
+
+def _stood(calls: Iterable[int], labels: Sequence[_Label], events: list[int]) -> dict[int, range]:
+    """``events`` are their numbers among the entries."""
+    made = {each.id: n for n, each in reversed(list(enumerate(labels))) if each.type == "call"}
+    gone = {each.call: n for n, each in enumerate(labels) if each.type == "withdrawal"}
+    return {
+        call: range(bisect(events, made[call]), bisect(events, gone.get(call, len(labels))))
+        for call in calls
+    }

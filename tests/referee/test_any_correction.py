@@ -9,12 +9,12 @@ from benchmarks.bot_games import HOUSE_RULES, SLOPPY, referee_sightings
 from benchmarks.slips import with_slips
 from models.training.bots import perfect_sightings, play_game
 from referee.cards import DECK
-from referee.events import LANDINGS, Action, Command, Kind, Pile, known_at
-from referee.referee import Referee
+from referee.events import LANDINGS, RESULTS, Action, Command, Kind, Pile, known_at
 from referee.rules import Rules
 from referee.summary import summarise_games
 from session.presets import load_rules
 from session.reports.call_words import fixes
+from tests.scripts import stored
 
 RULES = [
     Rules(cards=(8, 8), side_pile=2),
@@ -50,8 +50,7 @@ def test_no_other_game_changes_and_no_card_loses_its_call_or_its_player(seed):
     chance, referee = random.Random(seed), evening(RULES[seed % 3], seed)
     for _ in range(8):
         if chance.random() < 0.3:
-            stored = (referee.events, referee.calls.values(), referee.withdrawn)
-            referee = Referee.restore(referee.rules, *stored)
+            referee = stored(referee).referee(referee.rules)
         call, command = any_correction(chance, referee)
         others = [each for each in referee.standing() if each.game != call.game]
         before, place = cards_of(referee, call.game), len(referee.events)
@@ -87,3 +86,21 @@ def test_spit_keeps_its_later_rounds_though_a_correction_miscounts_the_deal(seed
         before = cards_of(referee, call.game)
         referee.feed(command)
         assert before.keys() - cards_of(referee, call.game).keys() <= {call.cause}
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_undo_gives_a_stored_game_the_calls_that_it_had_before(seed):
+    def as_shown(referee):
+        calls = (call for call in referee.standing() if call.kind in LANDINGS | RESULTS)
+        return {(call.kind, call.cause, call.card, call.player) for call in calls}
+
+    chance, referee = random.Random(seed), evening(RULES[seed % 3], seed)
+    steps = []
+    for _ in range(5):
+        call, command = any_correction(chance, referee)
+        steps.append((call.id, as_shown(referee)))
+        referee.feed(command)
+    for call, before in reversed(steps):
+        referee = stored(referee).referee(referee.rules)
+        referee.feed(Command(known_at(referee.events[-1]), Action.UNDO, call))
+        assert as_shown(referee) == before

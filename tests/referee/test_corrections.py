@@ -6,9 +6,9 @@ import pytest
 
 from referee.errors import InputError
 from referee.events import Action, Command, Kind
-from referee.referee import Referee
+from referee.rules import Rules
 from referee.summary import summarise_games
-from tests.scripts import SHORT, START, WON, go_on, heard, play, said, tell
+from tests.scripts import SHORT, START, WON, go_on, heard, play, said, stored, tell
 
 FOUL = START + "1 left 9D 1; 2 left 7S 1"
 
@@ -95,8 +95,7 @@ def test_a_command_that_cannot_be_obeyed_changes_nothing(command, message):
 
 
 def test_a_restored_log_can_be_corrected():
-    old = play(FOUL)
-    game = Referee.restore(old.rules, old.events, old.calls.values(), old.withdrawn)
+    game = stored(play(FOUL)).referee(Rules())
     assert said(tell(game, "wrong_card", "9D", card="6D")) == "play 6D, play 7S"
 
 
@@ -130,11 +129,9 @@ def test_removing_a_win_lets_the_game_go_on():
 
 
 def test_a_stored_call_that_this_referee_would_not_make_stands_until_it_is_corrected():
-    old = play(START + "1 left 6S 1")
-    calls = [
-        replace(call, kind=Kind.UNSURE) if call.id == 3 else call for call in old.calls.values()
-    ]
-    game = Referee.restore(old.rules, old.events, calls, old.withdrawn)
+    log = stored(play(START + "1 left 6S 1"))
+    log.calls[3] = replace(log.calls[3], kind=Kind.UNSURE)
+    game = log.referee(Rules())
     assert said(go_on(game, "2 left 7S 2")) == "unsure 6S, play 7S"
     assert said(tell(game, "wrong_player", "6S", player=1)) == "play 6S, play 7S"
 
@@ -200,3 +197,53 @@ def test_later_cards_keep_their_calls_though_corrections_pass_every_deal():
     for card in ("4C", "3C", "2C", "AC"):
         tell(game, "add_card", "6S", card=card, pile="right", player=1)
     assert "play 7S, play 8S, play 9S, play 10S" in said(game)
+
+
+def ending(game):
+    [summary] = summarise_games(game.standing(), game.rules)
+    return summary.winner, summary.moments[-1].left, summary.moments[-1].fewest
+
+
+PLAYED_OUT = WON + "5 left 9D 2; 5.5 left 10S 2; 8 left empty; 8 right empty"
+
+
+@pytest.mark.parametrize("script", [TOSSED, PLAYED_OUT], ids=["tossed", "played out"])
+@pytest.mark.parametrize("card", ["6S", "8C"])
+def test_a_second_correction_can_take_the_first_back(script, card):
+    game = play(script, cards=(3, 10))
+    before = said(game), ending(game)
+    tell(game, "wrong_player", card, player=2)
+    assert ending(game)[0] is None
+    tell(game, "wrong_player", card, player=1)
+    assert (said(game), ending(game)) == before
+
+
+def test_swapping_the_players_of_two_cards_keeps_the_win():
+    game = tell(play(PLAYED_OUT, cards=(3, 10)), "wrong_player", "6S", player=2)
+    assert ending(tell(game, "wrong_player", "10D", player=1)) == (1, (0, 9), (0, 9))
+
+
+@pytest.mark.parametrize("card", ["6S", "8C"])
+def test_no_correction_makes_a_leftover_a_foul(card):
+    game = play(
+        WON + "4 left KD 2 hand; 4.5 left 3D 2 hand; 8 left empty; 8 right empty", cards=(3, 10)
+    )
+    assert not heard(tell(game, "wrong_player", card, player=2), "foul")
+
+
+def test_the_loser_does_not_win_a_card_short_once_the_winning_card_is_removed():
+    script = START + "1 left 6S 1; 1.5 left 7D 1; 2 right 10D 2; 2.5 left 8C 1; 6 left empty"
+    game = play(script + "; 6 right empty", cards=(3, 2))
+    assert ending(tell(game, "remove", "8C")) == (None, (1, 1), (1, 1))
+
+
+def test_a_glimpse_does_not_take_the_place_of_a_removed_card():
+    glimpse = "1 left 6C 1 hand camera doubtful landed=0.08 read=0.3;"
+    game = play(START + glimpse + "1.2 left 6S 1 hand camera; 4 left 7D 2 hand camera", until=5)
+    assert said(game) == "play 6S, play 7D"
+    assert "6" not in said(tell(game, "remove", "6S"))
+
+
+def test_a_player_who_is_said_to_have_lost_still_holds_a_card():
+    game = tell(play(TOSSED, cards=(3, 10)), "winner", player=2)
+    assert ending(game) == (2, (9, 0), (1, 0))

@@ -13,7 +13,7 @@ from referee.events import Action, Command, Origin, Pile, Sighting, Tick, View
 from referee.referee import Referee
 from referee.rules import Rules
 from referee.summary import summarise_games
-from tests.scripts import START, heard, play, said
+from tests.scripts import START, heard, play, said, stored
 
 SMALL_GAMES = [
     Rules(cards=(3, 3), side_pile=1),
@@ -75,7 +75,7 @@ def test_any_log_gives_the_same_calls_live_replayed_and_restored(seed):
     replayed = Referee(live.rules)
     for event in live.events:
         replayed.feed(event)
-    restored = Referee.restore(live.rules, live.events, live.calls.values(), live.withdrawn)
+    restored = stored(live).referee(live.rules)
     assert (replayed.calls, replayed.withdrawn) == (live.calls, live.withdrawn)
     assert unnumbered(restored.rulings()) == unnumbered(live.standing()) != []
     assert restored.standing() == live.standing()

@@ -105,3 +105,14 @@ def test_deleting_a_player_leaves_the_others_ratings(family):
     family.post("games/3/commands", action="undo")
     assert family.ladder() == before
     assert (family.games(q="south"), family.games()[0]["player_ids"]) == ([], [1, None])
+
+
+def test_undo_goes_back_one_correction(played):
+    card = next(call for call in standing(played.get("games/1")) if call["player"] == 1)
+    once = played.post("games/1/commands", action="remove", call=card["id"])
+    after = next(call for call in standing(once) if call["time"] > card["time"])
+    again = {name: card[name] for name in ("card", "pile", "player")}
+    twice = played.post("games/1/commands", action="add_card", call=after["id"], **again)
+    undone = played.post("games/1/commands", action="undo")
+    assert [each["winner"] for each in (once, twice, undone)] == [None, "North", None]
+    assert undone["moments"][-1]["left"] == once["moments"][-1]["left"]
