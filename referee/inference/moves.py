@@ -97,7 +97,7 @@ def moves(at: Situation, seen: Arrival, least: float) -> Weighed:
     if not stack:
         yield from _flips(at, seen, face, least)
         return
-    if unmoved := seen.unmoved(lying):
+    if unmoved := seen.unmoved(lying or _may_be_next_down(stack, seen)):
         yield from _uncoverings(seen, stack, lying, unmoved)
     if position.out:
         yield from _after_the_end(at, seen, face, least)
@@ -154,6 +154,14 @@ def _laid(seen: Arrival, kind: Kind | None, player: int | None, ranks: Ranks | N
     card = None if ranks else seen.card
     ranks = ranks or frozenset({seen.card.rank})
     return Laid(ranks, card, kind, player, seen.time, seen.cause, seen.in_deck)
+
+
+def _may_be_next_down(stack: Stack, seen: Arrival) -> bool:
+    """Whether it may be the card under a misfit, which was misread before it was covered."""
+    if len(stack) < 2 or stack[-1].kind not in MISFITS:
+        return False
+    beneath = stack[-2]
+    return beneath.card is None and beneath.cause is not None and seen.card.rank in beneath.ranks
 
 
 def _uncoverings(seen: Arrival, stack: Stack, lying: bool, odds: float) -> Weighed:

@@ -171,6 +171,13 @@ def test_a_card_that_won_a_race_unseen_is_called_once_the_loser_is_taken_back():
     assert not heard(game, "foul")
 
 
+def test_a_card_that_was_misread_as_it_won_a_race_is_no_foul_when_it_shows_again():
+    race = f"1 left 3H 2 {SEEN} doubtful landed=0.7 read=0.67; 1.13 left 6D 1 {SEEN};"
+    shown = f"3.3 left reach; 3.5 left 6H 1 {SEEN} read=0.9995;"
+    game = play(START + race + shown + "4.2 left covered; 4.35 left 5S 1 hand camera", until=7)
+    assert not heard(game, "foul")
+
+
 def test_that_race_outlasts_a_correction_of_another_card():
     game = tell(play(START + HIDDEN_RACE, until=7), "wrong_player", "8S", player=1)
     assert said(game) == "play 6H, late 4D, play 7S, play 8S"
