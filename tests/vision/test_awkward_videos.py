@@ -134,6 +134,14 @@ def test_a_game_is_refereed_on_both_sides_of_damage(tmp_path, networks):
     assert "lost" in [getattr(event, "view", None) for event in referee.events]
 
 
+def test_cards_that_came_in_the_dark_are_timed_when_the_light_returns(tmp_path, networks):
+    pictures = ((time, picture * (not 4 < time < 10)) for time, picture in demo_pictures(end=12))
+    referee = referee_video(write_video(tmp_path / "v.mp4", pictures), networks).referee
+    found = [each.time for each in referee.events if getattr(each, "found", False)]
+    assert found == pytest.approx([10] * max(len(found), 1), abs=0.2)
+    assert "stall" not in [call.kind for call in referee.calls.values()]
+
+
 @pytest.mark.parametrize("name", ["v.mkv", "v.mp4", "v.ts"])
 def test_a_pause_in_a_screen_recording_is_no_damage(tmp_path, name):
     times = [time + 20 * (time > 2.5) for time in TIMES]

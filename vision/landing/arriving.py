@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from referee.events import View
 from vision.landing.blurs import is_blur
 from vision.landing.looks import CORE
 from vision.landing.stacks import Stack
@@ -26,8 +27,10 @@ def needs_another_look(track: Track, stack: Stack, time: float) -> bool:
 
 
 def landing_time(track: Track, stack: Stack, company: Sequence[Track]) -> float:
+    """A card that came while the picture was lost is timed at its return, to show the gap."""
     time = track.still.arrived
-    if stack.top and abs(track.travel) < _STIRRED and stack.was_hidden_until(time):
+    hidden = stack.view is not View.LOST and stack.was_hidden_until(time)
+    if stack.top and abs(track.travel) < _STIRRED and hidden:
         time = min(time, _hidden_landing_time(track, stack, company))
     return round(max(time, stack.landed_at + 0.001), 3)
 
