@@ -89,6 +89,16 @@ function hearVirtualCards(/** @type {Api.LiveState} */ { computer, piles }) {
   if (before && virtualCards.some((card) => !before.includes(card)) && maySound()) playTune(VIRTUAL_CARD);
 }
 
+/** @type {string | undefined} */
+let announced;
+
+/** For screen readers. */
+function announce(/** @type {Api.Cue | null} */ cue) {
+  const announcer = document.getElementById("announcer");
+  if (announcer) announcer.textContent = cue?.phrases.map((phrase) => phrase.text).join(" ") ?? "";
+  announced = cue?.key;
+}
+
 /**
  * A cue that was there when the page opened is old news. One that goes away is cut short.
  * @param {Api.LiveState} state
@@ -98,10 +108,10 @@ export function hear(state) {
   hearVirtualCards(state);
   heard ??= new Set([cue?.key ?? ""]);
   if (speaking.key !== cue?.key) speaking.stop.abort();
+  if (announced !== cue?.key) announce(null);
   if (!cue || heard.has(cue.key)) return;
   heard.add(cue.key);
-  const announcer = document.getElementById("announcer");
-  if (announcer) announcer.textContent = cue.phrases.map((phrase) => phrase.text).join(" ");
+  announce(cue);
   if (!maySound()) return;
   speaking = { key: cue.key, stop: new AbortController() };
   speak(cue, voice === "beginner", speaking.stop.signal);
