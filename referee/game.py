@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from itertools import takewhile
 from typing import NamedTuple
 
 from referee.calling import endings, prompts
@@ -307,9 +308,11 @@ class Game:
         return tally
 
     def _count(self) -> None:
-        """The tally now, which is also the newest card's until the next comes."""
-        self.tally = self._tally()
-        self._transcript = self._transcript.with_tally(self.arrivals[-1].cause, self.tally)
+        """The tally now. Until the next card, it is the newest one's and any that landed later."""
+        self.tally, newest = self._tally(), self.arrivals[-1]
+        later = takewhile(lambda each: each.landed_after(newest), self.arrivals[-2::-1])
+        for seen in (newest, *later):
+            self._transcript = self._transcript.with_tally(seen.cause, self.tally)
 
     def _call_ending(self, now: float, patience: float) -> list[float]:
         deal = self._deal(now)

@@ -139,10 +139,9 @@ class Candidate:
     @property
     def shown_beneath(self) -> Card | None:
         """The top card that the players had been shown, whatever may have come unseen."""
-        if not self._place:
-            return None
-        before = self.deal.tallies[self.deal.arrivals[self._place - 1].cause]
-        return before.top(self.seen.sighting.pile)
+        earlier = reversed(self.deal.arrivals[: self._place])
+        before = next((each for each in earlier if not each.landed_after(self.seen)), None)
+        return before and self.deal.tallies[before.cause].top(self.seen.sighting.pile)
 
     def fouls_left_lying(self, cards: int) -> int:
         """Among so many cards before it, the called fouls less the cards taken back."""

@@ -193,6 +193,10 @@ class Arrival:
         """No unseen move has better odds than this."""
         return max([self.unseen_move(), self.unseen_beside(), *self.unseen_plays()])
 
+    def landed_after(self, other: Arrival) -> bool:
+        """A card that lands under a hand is reported late, after later ones on the other pile."""
+        return self.time > other.time and self.sighting.pile is not other.sighting.pile
+
     def by(self, player: int) -> float:
         return self.source.one if player == 1 else self.source.two
 

@@ -64,3 +64,8 @@ def test_match_scores(form, target, score, winner):
     results = [GameResult(0, 3), GameResult(None, None), GameResult(1, 9), GameResult(0, None)]
     match = match_score(form, target, results)
     assert (match.score, match.winner) == (score, winner)
+
+
+def test_a_card_that_is_reported_late_stays_on_the_table_past_the_next():
+    game = summary(START + "1.2 left 6S 1 hand camera; 1 right 10D 2 hand camera; 3 left 7D 1")
+    assert [str(each.tops[1]) for each in game.moments[2:]] == ["10D"] * 3
