@@ -125,6 +125,12 @@ def known_at(event: Event) -> float:
     return event.known_at if isinstance(event, Sighting) else event.time
 
 
+def watched_until(event: Event) -> float:
+    """A gap between frames shows only at its end, and the table was not seen to be quiet in it."""
+    lost = isinstance(event, Sighting) and event.view is View.LOST
+    return event.time if lost else known_at(event)
+
+
 class Kind(StrEnum):
     FLIP = "flip"
     PLAY = "play"

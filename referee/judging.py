@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 
 from referee.calling.rulings import Ruling, Subject
 from referee.corrections import Amendments
-from referee.events import Action, Command, Event, Sighting, Tick, known_at
+from referee.events import Action, Command, Event, Sighting, Tick, watched_until
 from referee.game import Game, Said
 from referee.games import Games
 from referee.revisions import Revisions
@@ -62,7 +62,7 @@ class Judge:
         event, games = self._events[place], self.games
         if isinstance(event, Sighting) and event.card and not event.revises:
             self._snapshot(place)
-        games.advance(known_at(event))
+        games.advance(watched_until(event))
         self._obey(place)
         if isinstance(event, Sighting):
             if not (sighting := self._revisions.latest(place, event)).revises:

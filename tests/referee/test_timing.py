@@ -1,6 +1,6 @@
 """When the referee speaks of a camera's cards, and what their timing tells it."""
 
-from referee.events import Tick
+from referee.events import Pile, Sighting, Tick, View
 from tests.scripts import SHORT, START, go_on, heard, play, said, sighting
 
 IN_FLIGHT = "hand camera doubtful followed"
@@ -95,3 +95,10 @@ def test_a_last_card_that_comes_as_late_as_a_leftover_wins_no_close_game():
         return [call.player for call in heard(play(START + ";".join(cards), 20, SHORT), "win")]
 
     assert (winners(3.8), winners(5.9)) == ([2], [])
+
+
+def test_a_gap_between_frames_is_no_stall():
+    game = play(START + "1 left 6S 1", until=1)
+    for pile in Pile:
+        game.feed(Sighting(1.5, pile, View.LOST, seen_at=12))
+    assert not heard(game, "stall")
