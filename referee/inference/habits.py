@@ -61,6 +61,7 @@ FLIP_AFTER_A_LULL = 0.6
 LULL = 0.75  # of the table's patience
 PAUSE = 1.5  # seconds without a card, after which the players may be about to flip
 ALONE = 0.00002  # odds that only one flips, where both could
+ONE_PAIR_MORE = 0.01  # odds that both flip though the side piles seem to have run out
 FROM_THE_HAND = 0.3  # odds that a player whose draw pile is gone flips all the same
 ON_THE_FAR_PILE = 0.1  # odds that a player flips their own card onto the other's pile
 NOT_THE_BOTTOM_CARD = 0.1  # odds that a pile which is turned over begins with another card

@@ -275,7 +275,9 @@ def _pairings(at: Situation, seen: Arrival, from_below: bool) -> list[_Pairing]:
         return [_Pairing(1.0, player)]
     unable = habits.FROM_THE_HAND if own else habits.NEVER if position.known else 1.0
     if len(able) != 1:
-        return [_Pairing(unable ** (2 - len(able)), player), _Pairing(habits.ALONE, player, True)]
+        pair = unable ** (2 - len(able))
+        pair = pair if own else max(pair, habits.ONE_PAIR_MORE)
+        return [_Pairing(pair, player), _Pairing(habits.ALONE, player, True)]
     if own:
         alone = 1.0 if player == able[0] else habits.ON_THE_FAR_PILE
         return [_Pairing(unable, player), _Pairing(alone, able[0], True)]

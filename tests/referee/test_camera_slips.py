@@ -205,3 +205,9 @@ def test_a_misfit_that_is_played_later_was_taken_back_unseen():
 def test_two_cards_that_fit_are_flips_if_they_land_together_after_a_lull(apart):
     cards = f"1 left 6S 1 {SEEN}; 4.5 left 7D 1 {SEEN}; {4.5 + apart} right 8C 2 {SEEN}"
     assert said(play(START + cards, until=6)) == "play 6S, flip 7D, flip 8C"
+
+
+def test_a_pair_of_flips_more_than_were_counted_accuses_nobody():
+    first = "3.5 left 6S side camera followed origins=[0.2,0.001,0.8];"
+    game = play(START + "1 right 10D 2;" + first + "3.7 right 2C 2 hand camera", 7, side_pile=0)
+    assert said(game) == "play 10D, flip 6S, flip 2C"
