@@ -54,8 +54,9 @@ def detail(kind: Kind, reason: str) -> str:
 
 def fixes(call: Call) -> list[Action]:
     """The likeliest first."""
-    kind, barred = call.kind, Action.WAS_FOUL if is_starter(call) else None
-    changes = [each for each in _FIXES.get(kind, ()) if each is not barred]
+    kind, changes = call.kind, _FIXES.get(call.kind, ())
+    if is_starter(call):
+        changes = (Action.WRONG_CARD, Action.WRONG_PLAYER) if call.player else (Action.WRONG_CARD,)
     missed = [Action.ADD_CARD] if kind in LANDINGS | RESULTS else []
     return [*changes, *missed, *([] if kind is Kind.TOOK else [Action.REMOVE])]
 
