@@ -98,6 +98,11 @@ class Candidate:
         crowded = self.is_covered_by(self.seen.time + habits.QUICKEST_CARD)
         return crowded and self.seen.sighting.filmed
 
+    @property
+    def picture_lost_since(self) -> bool:
+        """Then its partner, if it was a flip, may have come unseen."""
+        return any(each.gap.blind for each in self.deal.arrivals[self._place + 1 :])
+
     def is_covered_by(self, time: float) -> bool:
         pile, later = self.seen.sighting.pile, self.deal.arrivals[self._place + 1 :]
         return any(each.sighting.pile is pile and each.time < time for each in later)

@@ -122,7 +122,7 @@ def _may_accuse(card: Candidate) -> bool:
         return False
     if card.taken_back:
         return card.just_taken_back
-    if card.in_a_flurry:
+    if card.in_a_flurry or card.picture_lost_since:
         return False
     seen = card.seen
     seen_well = seen.sighting.filmed and not card.is_covered_by(seen.read_again_at)

@@ -211,3 +211,9 @@ def test_a_pair_of_flips_more_than_were_counted_accuses_nobody():
     first = "3.5 left 6S side camera followed origins=[0.2,0.001,0.8];"
     game = play(START + "1 right 10D 2;" + first + "3.7 right 2C 2 hand camera", 7, side_pile=0)
     assert said(game) == "play 10D, flip 6S, flip 2C"
+
+
+def test_a_flip_whose_partner_came_while_the_picture_was_lost_is_no_foul():
+    flip = "2.2 left KD 1 hand camera origins=[0.82,0.01,0.17]; 2.5 left lost; 2.5 right lost;"
+    back = "6.8 left 10D camera found; 6.8 right 4C camera found"
+    assert not heard(play(START + "1 left 6S 1;" + flip + back, until=9), "foul")
