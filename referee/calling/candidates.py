@@ -146,7 +146,7 @@ class Candidate:
         """The top card that the players had been shown, whatever may have come unseen."""
         earlier = reversed(self.deal.arrivals[: self._place])
         before = next((each for each in earlier if not each.landed_after(self.seen)), None)
-        return before and self.deal.tallies[before.cause].top(self.seen.sighting.pile)
+        return self.deal.tallies[before.cause].top(self.seen.sighting.pile) if before else None
 
     def fouls_left_lying(self, cards: int) -> int:
         """Among so many cards before it, the called fouls less the cards taken back."""
