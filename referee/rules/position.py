@@ -97,6 +97,13 @@ class Position(NamedTuple):
     def last_card_is_a_misfit(self) -> bool:
         return any(self.left[each - 1] <= 0 and self.misfits_of(each) for each in PLAYERS)
 
+    @property
+    def players_since_a_flip(self) -> set[int | None]:
+        """Whose cards lie on the piles, of those that came after the latest flip."""
+        cards = [laid for stack in self.piles for laid in stack]
+        flipped_at = max((laid.time for laid in cards if laid.kind is Kind.FLIP), default=0)
+        return {laid.player for laid in cards if laid.time > flipped_at}
+
     def to_go(self, player: int) -> int:
         """A misfit is still its player's card until it is played over."""
         return self.left[player - 1] + self.misfits_of(player)

@@ -57,7 +57,10 @@ class Variant:
 
     def offence(self, position: Position) -> Offence | None:
         """Why any card that is played now is a foul, if it is."""
-        return Offence.EARLY if self.rules.wait_for_flips and position.owed else None
+        if not (self.rules.wait_for_flips and position.owed):
+            return None
+        both_played_on = position.players_since_a_flip >= set(PLAYERS)
+        return None if both_played_on else Offence.EARLY
 
     def is_blocked(self, position: Position) -> bool:
         """Whether every card that could fit is on the piles."""

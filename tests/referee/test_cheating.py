@@ -76,3 +76,8 @@ def test_at_a_club_a_card_before_both_flips_is_a_foul(script):
     assert "play QS" in said(play(script), skip=0)
     [foul] = heard(play(script, rules=CLUB), "foul")
     assert (foul.player, foul.reason) == (2, "Queen on king, before both flips were down")
+
+
+def test_at_a_club_a_flip_that_both_have_played_on_without_is_no_longer_waited_for():
+    cards = "3 left KD side; 3.5 left QS 2; 4.5 left JS 1; 5.5 left 10S 2; 6.5 left 9S 1"
+    assert said(play(START + cards, rules=CLUB)) == "flip KD, foul QS, foul JS, play 10S, play 9S"
