@@ -5,7 +5,7 @@ from __future__ import annotations
 from msgspec import Struct, structs
 
 from referee.cards import Card
-from referee.events import Action, Call, Kind, Pile
+from referee.events import PLAYERS, Action, Call, Kind, Pile
 from referee.summary import Figures, Moment, Summary
 from session.names import Names, seat_name
 from session.reports.call_words import TITLES, detail, fixes
@@ -108,6 +108,7 @@ def verdict(summary: Summary, names: Names) -> list[str]:
     notes = [f"At {clock(call.time)}: {call.reason}." for call in summary.notes]
     if not summary.counts_known:
         notes.append("The game was under way when the picture began, so the counts are unknown.")
+    notes += _too_many_plays(summary, names)
     doubts = [f"Not certain at {clock(call.time)}: {_doubt(call)}." for call in summary.doubts]
     missed = [
         f"Missed play at {clock(each.time)}: "
@@ -115,6 +116,18 @@ def verdict(summary: Summary, names: Names) -> list[str]:
         for each in summary.missed_plays
     ]
     return [_outcome(summary.result, names), *(fouls or ["No fouls."]), *notes, *doubts, *missed]
+
+
+def _too_many_plays(summary: Summary, names: Names) -> list[str]:
+    dealt = summary.moments[0].left
+    if dealt is None or summary.moments[-1].round > 1:
+        return []
+    return [
+        f"{seat_name(names, player)} has {figures.plays} plays from a deal of {cards} cards. "
+        "The deal was wrong, or not all of those were theirs."
+        for player, figures, cards in zip(PLAYERS, summary.figures, dealt, strict=True)
+        if figures.plays > cards
+    ]
 
 
 def _who(call: Call, names: Names) -> str:

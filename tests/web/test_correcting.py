@@ -116,3 +116,11 @@ def test_undo_goes_back_one_correction(played):
     undone = played.post("games/1/commands", action="undo")
     assert [each["winner"] for each in (once, twice, undone)] == [None, "North", None]
     assert undone["moments"][-1]["left"] == once["moments"][-1]["left"]
+
+
+def test_more_plays_than_cards_are_pointed_out(played):
+    before = played.get("games/1")
+    card = next(call for call in standing(before) if call["player"] == 2)
+    after = played.post("games/1/commands", action="wrong_player", call=card["id"], player=1)
+    assert "plays from" not in " ".join(before["verdict"])
+    assert "North has 21 plays from a deal of 20 cards." in " ".join(after["verdict"])
