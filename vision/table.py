@@ -88,6 +88,11 @@ class TableWatcher:
         self._spotter.lose_picture()
         return self._tracker.lose_picture() if self._tracker and not already else []
 
+    def begin_a_game(self) -> None:
+        """Another has followed the last, perhaps with other players."""
+        if self._tracker:
+            self._tracker.origins.seats.begin_a_game()
+
     def pin(self, left: Vector, right: Vector) -> None:
         """Put the piles where a person says, in px, and stop searching for them."""
         spotter = self._spotter

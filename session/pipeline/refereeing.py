@@ -48,6 +48,7 @@ class Refereeing:
         self._listener = referee
         self._last_cards: dict[Pile, tuple[int, float]] = {}  # place in the log, and time
         self._state = (self.referee, len(self.referee.events), self.referee.state())
+        self._game: int | None = None  # the number of the last that the watcher was told of
 
     @property
     def referee(self) -> Referee:
@@ -87,7 +88,7 @@ class Refereeing:
         return deal
 
     def see(self, frame: Frame) -> list[Change]:
-        self.watcher.piles_expected = self.state.piles_expected
+        self._brief_the_watcher()
         self.time = round(frame.time + self.offset, 3)
         sightings = [shifted(sighting, self.offset) for sighting in self.watcher.see(frame)]
         changes = []
@@ -137,6 +138,14 @@ class Refereeing:
     def close_video(self) -> None:
         if self.filming:
             self.filming.close()
+
+    def _brief_the_watcher(self) -> None:
+        state = self.state
+        self.watcher.piles_expected = state.piles_expected
+        if state.game and state.game.number != self._game:
+            if self._game is not None:
+                self.watcher.begin_a_game()
+            self._game = state.game.number
 
     def _hear(self, event: Event) -> list[Change]:
         if self.computer is None:

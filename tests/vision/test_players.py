@@ -94,6 +94,16 @@ def test_arms_that_point_alike_are_told_apart_by_their_sleeves():
     assert dark > 0.7 > 0.3 > pale
 
 
+def test_two_who_change_chairs_between_games_leave_the_seats_their_numbers():
+    _, seats = firsts(*[source(120, 100, sleeve=40), source(60, 80, sleeve=190)] * 20)
+    seats.begin_a_game()
+    cards = [source(120, 100, sleeve=190), source(60, 80, sleeve=40)] * 4
+    for number, each in enumerate(cards, 100):
+        seats.note(number, each)
+    chances = [seats.first_player(number) for number in range(100, 108)]
+    assert min(chances[::2]) > 0.9 > 0.1 > max(chances[1::2])
+
+
 class Found(list):
     def near(self, pile, card, time):
         return self

@@ -1,5 +1,7 @@
 """The shipped weights and the tracker, on the rendered demo."""
 
+from dataclasses import replace
+
 import cv2
 import numpy as np
 import pytest
@@ -18,7 +20,8 @@ from tests.footage import (
     demo_pictures,
     true_cards,
 )
-from tests.scripts import heard
+from tests.scripts import START, heard, sightings
+from tests.tables import PICTURE, Watcher
 from vision.frames import Frame
 from vision.layout.rows import left_to_right
 from vision.quads import corner_gap, decode_shape, encode_shape
@@ -55,6 +58,17 @@ def test_piles_players_and_calls_outlast_what_happens_to_the_camera(networks, ch
     for number in range(len(pictures)):
         sitting.see(Frame.from_bgr(number / 30, np.ascontiguousarray(change(number, pictures))))
     assert called_cards(sitting.referee, OPENING - 1) == true_cards(end=OPENING - 1)
+
+
+def test_the_watcher_is_told_of_each_game_after_the_first(networks):
+    cleared = "1 left 6S 1; 3 left empty; 3 right empty;"
+    seen = sightings(START + cleared + "60 left 2C side; 60 right KD side; 61 left 3C 1")
+    watcher = Watcher(lambda: [seen.pop(0)], networks)
+    refereeing, begun = Refereeing(watcher, Referee()), []
+    watcher.begin_a_game = lambda: begun.append(refereeing.time)
+    while seen:
+        refereeing.see(replace(PICTURE, time=seen[0].time))
+    assert begun == [60]
 
 
 def test_a_deck_with_black_faces_is_refereed(networks):

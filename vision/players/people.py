@@ -17,6 +17,8 @@ from vision.players.sources import Source
 from vision.quads import Vector
 
 _OPPOSITE = 60  # how much likelier than any other two seats are those across the row
+_SAME_CHAIRS = 0.8  # share of games that are played from the seats of the one before
+_SHIFTING = scatter(12)  # by which a seat moves all the same
 _ELBOW_ROOM = 25  # degrees between two people's seats, at the least
 _ARM_FROM_SEAT = scatter(28)  # a right arm does not point at its owner's chair
 _ALIKE = 6.0  # the odds of a colour that is its owner's
@@ -43,7 +45,13 @@ def _usual_seatings() -> Vector:
     return np.asarray(odds / odds.sum())
 
 
-_USUAL = _usual_seatings()
+USUAL = _usual_seatings()
+
+
+def next_seatings(last: Vector) -> Vector:
+    """The same after a game, whose players mostly leave their chairs to the next."""
+    near = _SHIFTING @ (last + last.T) @ _SHIFTING.T / 2
+    return np.asarray(_SAME_CHAIRS * near + (1 - _SAME_CHAIRS) * USUAL)
 
 
 @dataclass(frozen=True)
@@ -82,7 +90,9 @@ class _Trait:
 
 
 class Sorter:
-    def __init__(self, cards: Sequence[Source]) -> None:
+    def __init__(self, cards: Sequence[Source], expected: Vector) -> None:
+        """``expected`` has the chance of each pair of seats, before these cards."""
+        self._expected = expected
         self._played = np.array([1 - card.flipped for card in cards])
         self._in_hand = np.array([card.in_hand for card in cards])
         crossings = self._played @ [card.crossed for card in cards]
@@ -114,7 +124,8 @@ class Sorter:
         merit += sum(float(np.log(look.learned.mean(axis=1)).sum()) for look in self._looks)
         by_arm = self._arm.learned @ _ARM_FROM_SEAT
         one, two = self._seat.learned * by_arm
-        seatings, usual = _USUAL * np.outer(one, two), np.array([_USUAL @ two, one @ _USUAL])
+        seatings = self._expected * np.outer(one, two)
+        usual = np.array([self._expected @ two, one @ self._expected])
         by_hand = self._arm.foretell((usual * self._seat.learned) @ _ARM_FROM_SEAT)
         for look in self._looks:
             by_hand *= look.foretell()

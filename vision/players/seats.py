@@ -8,7 +8,7 @@ import numpy as np
 
 from vision.layout.table_map import TableMap
 from vision.players.bearings import SEATS
-from vision.players.people import Sorter, Sorting
+from vision.players.people import USUAL, Sorter, Sorting, next_seatings
 from vision.players.sources import Source
 from vision.quads import Vector
 
@@ -46,6 +46,8 @@ class Seats:
         self._firsts: dict[Hashable, float] = {}
         self._seats = np.full((2, len(SEATS)), 1 / len(SEATS))
         self._count = 0
+        self._expected = self._seatings = USUAL
+        self._former: tuple[complex, complex] | None = None  # the places in the game before
 
     @property
     def are_apart(self) -> bool:
@@ -61,6 +63,12 @@ class Seats:
             del self._cards[next(iter(self._cards))]
         afresh = new and (self._count <= _SETTLED or self._count % _AFRESH == 0)
         self._number(self._sorted(afresh))
+
+    def begin_a_game(self) -> None:
+        """Other people may have sat down, so the seats keep their numbers and the rest is new."""
+        if self._count > _SETTLED:
+            self._expected, self._former = next_seatings(self._seatings), self.places
+        self._cards, self._firsts, self._count = {}, {}, 0
 
     def forget(self, card: Hashable) -> None:
         self._cards.pop(card, None)
@@ -86,7 +94,7 @@ class Seats:
         return np.array([self._firsts[card] for card in self._cards])
 
     def _sorted(self, afresh: bool) -> Sorting:
-        sorter = Sorter(list(self._cards.values()))
+        sorter = Sorter(list(self._cards.values()), self._expected)
         best = sorter.improved(self._so_far())
         if not afresh:
             return best
@@ -103,8 +111,11 @@ class Seats:
         )
         if self._count > _SETTLED:
             in_order = float((firsts - 0.5) @ (self._so_far() - 0.5)) >= 0
+        elif self._former:
+            in_order = ((one - two).conjugate() * (self._former[0] - self._former[1])).real >= 0
         else:
             in_order = self._is_first(one, two)
+        self._seatings = seatings
         way = 1 if in_order else -1
         self.places = (one, two) if in_order else (two, one)
         self._seats = np.array([seatings.sum(axis=1), seatings.sum(axis=0)])[::way]
