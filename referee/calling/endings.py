@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from itertools import zip_longest
 from typing import NamedTuple
 
@@ -20,7 +20,6 @@ from referee.rules.position import Position
 
 # The chance that a player is out
 _WON = 0.97
-_WON_LATE = 0.99  # a call that is late already can wait a little for a leftover or the piles
 _WON_AT_LAST = 0.95  # less will do once waiting can show no more
 _STANDS = 0.5  # a win that has been called stands while it has this chance
 _CONTESTED = 0.04  # nobody is named while the other player has this chance
@@ -28,7 +27,6 @@ _WORTH_ASKING = 0.3
 _MAY_BE_A_FLIP = 0.002  # nobody is named while a pair of flips has this chance of being under way
 
 # Steps of habits.QUIET
-_LATE_MARK = 1  # from which a call is late
 _WARY_MARK = 1  # at which a second win may be called
 _ASKING_MARK = 2  # at which the players are asked who won
 
@@ -77,7 +75,7 @@ def outlook(
     let_go = max(seen.let_go_at, marks[_WARY_MARK] if waits_for_quiet else 0)
     if not (called or signs.shout == player):
         let_go = max(let_go, _flips_due(deal), deal.arrivals[-1].glimpsed_until)
-    needed = _STANDS if named == player else _needed(deal.now, marks)
+    needed = _STANDS if named == player else _WON_AT_LAST if deal.now >= marks[-1] else _WON
     contested = out[opponent(player)] >= _CONTESTED
     dawdled = seen.sighting.filmed and _pause_before(deal, best, place) > habits.DAWDLING * patience
     leftover = signs.shout != player and _may_be_a_leftover(best.moves[place], dawdled)
@@ -120,12 +118,6 @@ def _stacks(rulings: Iterable[Ruling]) -> Iterator[list[Ruling]]:
         elif ruling.kind in LANDINGS:
             stacks[ruling.pile].append(ruling)
     yield from stacks.values()
-
-
-def _needed(now: float, marks: Sequence[float]) -> float:
-    if now >= marks[-1]:
-        return _WON_AT_LAST
-    return _WON_LATE if now >= marks[_LATE_MARK] else _WON
 
 
 def _flips_due(deal: Deal) -> float:

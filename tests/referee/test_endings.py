@@ -115,11 +115,6 @@ def test_stuck_does_not_stand_after_a_win_that_came_late():
 LIKELY_OUT = PERHAPS_OUT.replace("7D camera", "7D 1 hand camera origins=[0.94,0.05,0.01]")
 
 
-def test_a_win_that_is_late_already_waits_for_more_than_a_pause():
-    assert not winners(play(LIKELY_OUT, until=10, rules=SHORT))
-    assert winners(play(LIKELY_OUT + "6 left empty; 6 right empty", 10, SHORT)) == [1]
-
-
 def test_one_glimpse_of_a_leftover_brings_no_win():
     glimpse = "3.8 left KD 2 hand camera doubtful landed=0.93 read=0.6; 3.82 left clear revises"
     assert not winners(play(LIKELY_OUT + glimpse, until=4.5, rules=SHORT))

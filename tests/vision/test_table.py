@@ -36,6 +36,7 @@ def test_the_demo_is_refereed_from_end_to_end(saved_demo):
     referee = saved_demo[1].referee
     assert called_cards(referee) == true_cards(end=99)
     assert [call.player for call in heard(referee, "win")] == [WINNER]
+    assert heard(referee, "win")[0].called_at < referee.events[-1].time
     assert len(heard(referee, "foul")) == sum(fact["call"] == "foul" for fact in TRUTH)
     long = [fact for fact in TRUTH if fact["call"] == "stall" and fact["until"] > fact["time"] + 6]
     for stall, prompt in zip(long, heard(referee, "stall"), strict=True):
