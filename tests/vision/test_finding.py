@@ -138,6 +138,13 @@ def test_two_cards_that_nobody_played_on_give_way_to_a_deal():
     assert next(filter(None, found)).mistaken
 
 
+def test_a_side_pile_that_was_misread_beside_the_first_starter_gives_way_to_the_deal():
+    dealt = [KING, card("QC", 2.6).outline, *backs(-0.65, 3.25)]
+    found = next(filter(None, findings([(dealt, (FIVE, KING))] * 3)[0]))
+    assert found.mistaken
+    assert found.left == pytest.approx(KING.centre)
+
+
 def are_left(tops, bare_for=0.0):
     """Whether two starters are, while hands hide them and two other cards show."""
     finder, found = Finder(reader := Surveys()), []

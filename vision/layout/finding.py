@@ -123,14 +123,14 @@ class Finder:
         dealt_elsewhere = row.dealt and not any(map(_lies_on, cards, piles))
         if self._on_starters and not (there or row.face_down or dealt_elsewhere):
             return None  # hands hide the starters as they turn them, and other cards still show
-        moved = any(map(_is_top, ends, piles))
+        moved = _has_moved(piles, cards, ends) if row.dealt else any(map(_is_top, ends, piles))
         better = row.score > own_score + _BETTER
         mistaken = better and not (self._proven or there or moved)
         self._searching = mistaken or (
             (there or moved or better) and _may_leave(piles, cards, ends)
         )
         if self._searching and self._lies_still(row):
-            return self._take(row, ends, mistaken)
+            return self._take(row, () if mistaken else ends, mistaken)
         return None
 
     def _is_convincing(self, row: Row) -> bool:
@@ -198,6 +198,14 @@ def _shows_wrong_map(card: Placed) -> bool:
 
 def _is_top(card: Reading, pile: Place) -> bool:
     return pile.top is not None and pile.top.odds.agreement(card.odds) > _SAME_FACE
+
+
+def _has_moved(piles: Sequence[Place], cards: Sequence[Placed], ends: Sequence[Reading]) -> bool:
+    """A top card that lies where it lay shows no move: it was only paired with the wrong card."""
+    return any(
+        _is_top(end, pile) and not _lies_on(card, pile)
+        for pile, card, end in zip(piles, cards, ends, strict=True)
+    )
 
 
 def _may_leave(piles: Sequence[Place], cards: Sequence[Placed], ends: Sequence[Reading]) -> bool:
