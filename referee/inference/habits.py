@@ -55,6 +55,7 @@ SLID = 0.01  # odds that the pile slides, and a deeper card shows
 
 # Flipping: the share of cards that are the first of a pair of flips
 FLIP_WHEN_ASKED = 0.8  # after "Stuck?"
+FLIP_UNCOUNTED = 0.3  # against the computer, which needs no count-in, of those that look like one
 FLIP_AT_ONCE = 0.0003
 FLIP_AFTER = (Step(1.5, 0.04), Step(2.0, 0.3))  # seconds without a card
 FLIP_AFTER_A_LULL = 0.6

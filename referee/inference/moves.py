@@ -115,6 +115,8 @@ def flip_chance(at: Situation, seen: Arrival) -> float:
         return habits.FLIP_WHEN_ASKED
     if at.lull >= habits.LULL or seen.told.kind is Kind.FLIP:
         return habits.FLIP_AFTER_A_LULL
+    if seen.only_player and seen.source.side > 1:
+        return habits.FLIP_UNCOUNTED
     if not seen.sighting.filmed:
         return habits.FLIP_AFTER[-1].share if at.pause >= habits.PAUSE else _TYPED_HASTE
     shares = (step.share for step in habits.FLIP_AFTER if at.pause >= step.seconds)

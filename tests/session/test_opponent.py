@@ -137,6 +137,17 @@ def test_it_says_that_it_is_stuck_and_flips_with_the_person(table, flip):
     assert list(played.computer.on_top()) == [Pile(flip.split()[0]).other]
 
 
+def test_a_flip_straight_after_a_take_back_is_joined_and_is_no_foul(table):
+    played = table("6S KD KH KC AS")
+    start = played.let_it_play()
+    played.see(f"{start + 1.3} right 2D 1 hand camera followed")
+    played.wait(2)
+    played.see(f"{played.time} right 9C camera")
+    played.wait(1.1)
+    played.see(f"{played.time} left 3H camera followed origins=[0.5,0.01,0.49]")
+    assert "flip 3H, flip JS" in played.wait(3)
+
+
 def test_a_late_revision_of_a_play_is_not_mistaken_for_the_flip_on_top_of_it(table):
     played = table("KS KD KH KC AS")
     played.see("1 left 6D 2; 4 left 9D side; 1 left 6D 1 revises")
