@@ -13,6 +13,7 @@ from vision.frames import Frame
 from vision.layout.finding import Finder, Place
 from vision.layout.rows import find_row
 from vision.reading.backs import DeckBack, side_piles_among
+from vision.reading.readings import FACES, JOKER_FACE, FaceOdds
 from vision.table import TableWatcher
 
 MIDDLE, ROW = np.array([400, 300]), (LEFT, -LEFT)
@@ -61,6 +62,13 @@ def test_face_down_cards_are_the_piles_between_side_piles_or_in_the_middle():
     row, aside = backs(-1.9, -0.65, 0.65, 1.9), backs(*(x + 2j for x in (-1.9, -0.65, 0.65, 1.9)))
     assert best(row) == best(row[1:]) == best(row[1:3]) == row[1:3]
     assert (best(aside), best(aside[1:])) == (aside[1:3], None)
+
+
+def test_a_joker_is_a_pile_only_between_side_piles_since_strange_backs_read_as_one():
+    odds = FaceOdds(np.where(np.arange(len(FACES)) == JOKER_FACE, 0.0, -9), 1)
+    one, other = faces(-0.65, 0.65)
+    pair = [replace(one, odds=odds), other]
+    assert (best(pair), best([*pair, *backs(-1.9, 1.9)])) == (None, pair)
 
 
 def test_two_starters_are_found_between_two_hands_that_lie_close_beside_them():

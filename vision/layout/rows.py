@@ -148,17 +148,20 @@ class Line:
         return complex(*self._axes @ (point - self._middle))
 
 
+def _may_be_a_back(card: Reading) -> bool:
+    """A strange one reads as a joker."""
+    return card.face_down or card.odds.best == JOKER_FACE
+
+
 def _pile_score(card: Reading) -> float:
-    """A strange back reads as a joker."""
     odd = card.is_held + (card.odds.best == JOKER_FACE)
     return (not card.face_down) + _UNLIKE_A_PILE * odd
 
 
 def _may_start_alone(left: Reading, right: Reading, line: Line, middle: Vector) -> bool:
     """With no side piles to show it, backs start a game only as a pair in the picture's middle."""
-    if left.face_down and right.face_down:
-        return line.out_of_place(middle) < _CENTRAL
-    return not (left.face_down or right.face_down)
+    backs = [_may_be_a_back(card) for card in (left, right)]
+    return line.out_of_place(middle) < _CENTRAL if all(backs) else not any(backs)
 
 
 def _row(one: Reading, other: Reading, cards: Sequence[Reading], middle: Vector) -> Row | None:
