@@ -120,7 +120,7 @@ def verdict(summary: Summary, names: Names) -> list[str]:
 
 def _too_many_plays(summary: Summary, names: Names) -> list[str]:
     dealt = summary.moments[0].left
-    if dealt is None or summary.moments[-1].round > 1:
+    if dealt is None or not summary.counts_known or summary.moments[-1].round > 1:
         return []
     return [
         f"{seat_name(names, player)} has {figures.plays} plays from a deal of {cards} cards. "

@@ -124,3 +124,10 @@ def test_more_plays_than_cards_are_pointed_out(played):
     after = played.post("games/1/commands", action="wrong_player", call=card["id"], player=1)
     assert "plays from" not in " ".join(before["verdict"])
     assert "North has 21 plays from a deal of 20 cards." in " ".join(after["verdict"])
+
+
+def test_removing_the_starters_leaves_nobody_too_many_plays(family):
+    family.play(1, loser_plays=0)
+    for call in standing(family.get("games/1"))[:2]:
+        after = family.post("games/1/commands", action="remove", call=call["id"])
+    assert "plays from" not in " ".join(after["verdict"])
