@@ -72,7 +72,7 @@ class Correction:
     def loser_of_a_card(self) -> int | None:
         """The player from whose count it takes a card."""
         taken = self._gives_a_card or self.command.action in (Action.REMOVE, Action.WAS_FLIP)
-        return self.target.player if taken and self.target and self._is_about_a_card else None
+        return self._landing.player if taken and self._landing else None
 
     @property
     def gainer_of_a_card(self) -> int | None:
@@ -81,13 +81,15 @@ class Correction:
         return self.command.player if gained else None
 
     @property
-    def _is_about_a_card(self) -> bool:
-        return self.target is not None and self.target.kind in LANDINGS
+    def _landing(self) -> Call | None:
+        """Its target, if that is a call on a card."""
+        return self.target if self.target and self.target.kind in LANDINGS else None
 
     @property
     def _gives_a_card(self) -> bool:
-        another = self.target is not None and self.command.player != self.target.player
-        return self.command.action is Action.WRONG_PLAYER and self._is_about_a_card and another
+        if self._landing is None or self.command.action is not Action.WRONG_PLAYER:
+            return False
+        return self.command.player != self._landing.player
 
 
 def is_starter(call: Call) -> bool:

@@ -138,7 +138,8 @@ def test_cards_that_came_in_the_dark_are_timed_when_the_light_returns(tmp_path, 
     pictures = ((time, picture * (not 4 < time < 10)) for time, picture in demo_pictures(end=12))
     referee = referee_video(write_video(tmp_path / "v.mp4", pictures), networks).referee
     found = [each.time for each in referee.events if getattr(each, "found", False)]
-    assert found == pytest.approx([10] * max(len(found), 1), abs=0.2)
+    assert found
+    assert found == pytest.approx([10] * len(found), abs=0.2)
     assert "stall" not in [call.kind for call in referee.calls.values()]
 
 
